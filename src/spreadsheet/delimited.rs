@@ -1,0 +1,91 @@
+//! Splits separated text into a grid, in one pass and mostly without copying.
+//!
+//! General CSV readers let an unclosed quote swallow the rows after it, and do not count blank
+//! lines. This one reports the quote, and numbers rows as a spreadsheet program does: a blank
+//! line is a row, and so is a record with cells of several lines.
+
+use std::borrow::Cow;
+
+use memchr::{memchr, memchr2, memchr3};
+
+use super::grid::{Grid, Kind};
+use super::problem::{letters, quoted};
+use super::{Problem, limits};
+
+/// Reads up to `most_rows` filled rows. `separator` is an ASCII character.
+pub fn parse(text: &str, separator: u8, most_rows: usize) -> Result<Grid<'_>, Problem> {
+    let bytes = text.as_bytes();
+    let mut grid = Grid::default();
+    let (mut at, mut line, mut column) = (0, 1, 1);
+    while let Some(&byte) = bytes.get(at) {
+        if byte == separator {
+            at += 1;
+            column += 1;
+        } else if byte == b'\n' || byte == b'\r' {
+            at += 1 + usize::from(byte == b'\r' && bytes.get(at + 1) == Some(&b'\n'));
+            (line, column) = (line + 1, 1);
+            if grid.height() >= most_rows || grid.problems.len() > limits::PROBLEMS {
+                break;
+            }
+        } else if byte == b' ' {
+            at += 1;
+        } else if byte != b'"' {
+            let end = cell_end(bytes, at, separator);
+            grid.push(line, column, Cow::Borrowed(&text[at..end]), Kind::Typed)?;
+            at = end;
+        } else if let Some((cell, end)) = quoted_cell(text, at, separator) {
+            grid.push(line, column, cell, Kind::Typed)?;
+            at = end;
+        } else {
+            let end = memchr2(b'\n', b'\r', &bytes[at..]).map_or(bytes.len(), |n| at + n);
+            let problem = unclosed(&text[at + 1..end], line, column);
+            grid.problems.push(problem);
+            grid.drop_line(line);
+            at = end;
+        }
+    }
+    Ok(grid)
+}
+
+fn cell_end(bytes: &[u8], from: usize, separator: u8) -> usize {
+    memchr3(separator, b'\n', b'\r', &bytes[from..]).map_or(bytes.len(), |n| from + n)
+}
+
+/// The cell whose quote opens at `open`, and where it ends. None if the quote is not closed.
+fn quoted_cell(text: &str, open: usize, separator: u8) -> Option<(Cow<'_, str>, usize)> {
+    let bytes = text.as_bytes();
+    let mut close = open + 1;
+    let mut has_doubled_quotes = false;
+    loop {
+        close += memchr(b'"', &bytes[close..])?;
+        if bytes.get(close + 1) != Some(&b'"') {
+            break;
+        }
+        has_doubled_quotes = true;
+        close += 2;
+    }
+    let inside = &text[open + 1..close];
+    let end = cell_end(bytes, close + 1, separator);
+    let after = &text[close + 1..end];
+    if after.trim().is_empty() {
+        let cell = match has_doubled_quotes {
+            true => Cow::Owned(inside.replace("\"\"", "\"")),
+            false => Cow::Borrowed(inside),
+        };
+        return Some((cell, end));
+    }
+    // In `"Run," she said` the quotes are part of the text. Across lines, or with a quote left
+    // over, what looked like the closing quote was the opening of a later cell.
+    let is_speech = !inside.contains(['\n', '\r']) && after.matches('"').count().is_multiple_of(2);
+    is_speech.then(|| (Cow::Borrowed(&text[open..end]), end))
+}
+
+fn unclosed(start: &str, line: usize, column: usize) -> Problem {
+    Problem::new(format!(
+        "row {line} has an unclosed quote in column {}, before {}",
+        letters(column),
+        quoted(start)
+    ))
+    .hint("End the cell with a quote. Inside a quoted cell, type each quote twice: \"\".")
+    .at(line, column)
+}

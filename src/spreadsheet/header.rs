@@ -1,0 +1,199 @@
+//! Finds the header among the first rows, and names the columns.
+//!
+//! The first filled row is the header unless a later one gives good evidence of being it. Being
+//! longer is never enough, so a row with a stray separator stays an error.
+
+use std::collections::HashMap;
+
+use super::grid::{Filled, Kind, Line};
+use super::problem::{letters, quoted};
+use super::{Column, Options, Problem, limits, number, words};
+
+/// How many rows below a possible header are looked at.
+const WITNESSES: usize = 20;
+
+/// The index of the header in `lines`, or 0 if there are none.
+pub fn find(lines: &[Line], options: &Options) -> usize {
+    let top = &lines[..lines.len().min(limits::HEADER_ROWS)];
+    let names: Vec<usize> = top.iter().map(|&line| usual_names(line, options)).collect();
+    let is_header = |&index: &usize| {
+        Candidate::new(lines, index, names[index]).is_some_and(|candidate| {
+            (0..index).all(|above| candidate.outranks(top[above], names[above]))
+        })
+    };
+    (1..top.len()).rfind(is_header).unwrap_or(0)
+}
+
+/// How many of the row's first cells are usual names for a column.
+pub fn usual_names(line: Line, options: &Options) -> usize {
+    let is_named = |text: &str| {
+        options.count_column.is_some_and(|name| {
+            text.len() <= limits::NAME_BYTES && words::field_name(name) == words::field_name(text)
+        })
+    };
+    let cells = line.cells.iter().take(32);
+    cells.filter(|cell| words::is_usual_header(&cell.text) || is_named(&cell.text)).count()
+}
+
+/// A row below the first that could be the header, and the evidence for it.
+struct Candidate<'a> {
+    line: Line<'a>,
+    rows_above: usize,
+    below: &'a [Line<'a>],
+    usual_names: usize,
+    follows_gap: bool,
+    heads_numbers: bool,
+}
+
+impl<'a> Candidate<'a> {
+    fn new(lines: &'a [Line<'a>], index: usize, usual_names: usize) -> Option<Candidate<'a>> {
+        let line = lines[index];
+        let is_name = |cell: &Filled| {
+            let is_sentence = cell.text.len() > 6 && cell.text.ends_with(['.', '!']);
+            cell.text.len() <= 60 && !is_number(cell) && !is_sentence
+        };
+        let is_possible = line.cells.len() <= limits::COLUMNS
+            && (usual_names >= 2 || line.cells.iter().all(is_name));
+        let below = witnesses(&lines[index + 1..]);
+        is_possible.then(|| Candidate {
+            line,
+            rows_above: index,
+            below,
+            usual_names,
+            follows_gap: lines[index - 1].number + 1 < line.number,
+            heads_numbers: heads_numbers(line, below),
+        })
+    }
+
+    /// Whether `above`, with so many usual names, is a title of the table that this row heads.
+    fn outranks(&self, above: Line, its_names: usize) -> bool {
+        let (width, its_width) = (self.line.cells.len(), above.cells.len());
+        let is_set_apart = self.follows_gap || self.heads_numbers;
+        if its_names > 0 {
+            // As in `Title,Harbour Town` above `Name,Cost,Text`.
+            return self.usual_names > its_names
+                && width > its_width
+                && (its_names < its_width || is_set_apart);
+        }
+        if width <= its_width {
+            return match self.usual_names {
+                0 => false,
+                1 => self.follows_gap && width == 1 && self.rows_above <= 2,
+                names => names * 2 > width && is_set_apart,
+            };
+        }
+        let wider = self.below.iter().filter(|row| row.cells.len() > its_width);
+        let rows_agree = wider.count() * 2 > self.below.len();
+        // Names of groups of columns leave gaps between them.
+        let span = above.last_column() + 1 - above.cells[0].column;
+        let is_sparse = its_width * 2 <= width || its_width < span;
+        match (self.usual_names, its_width) {
+            (2.., _) => true,
+            (1, 1) => rows_agree || is_set_apart || self.rows_above == 1,
+            (0, 1) => rows_agree && (is_set_apart || self.rows_above <= 2),
+            (1, _) => rows_agree && is_set_apart,
+            _ => rows_agree && self.heads_numbers && (self.follows_gap || is_sparse),
+        }
+    }
+}
+
+fn witnesses<'a>(rows: &'a [Line<'a>]) -> &'a [Line<'a>] {
+    &rows[..rows.len().min(WITNESSES)]
+}
+
+fn is_number(cell: &Filled) -> bool {
+    matches!(cell.kind, Kind::Number(_) | Kind::Date) || number::is_numeral(&cell.text)
+}
+
+fn holds_numbers(column: usize, rows: &[Line]) -> bool {
+    let mut cells = rows.iter().filter_map(|row| row.cell(column)).peekable();
+    cells.peek().is_some() && cells.all(is_number)
+}
+
+/// Whether the row has a word above a column of numbers.
+fn heads_numbers(line: Line, rows: &[Line]) -> bool {
+    let mut cells = line.cells.iter();
+    // `X`, `-` and `n/a` stand in for numbers on cards.
+    let is_word = |text: &str| text.chars().take(2).filter(|c| c.is_alphabetic()).count() == 2;
+    cells.any(|cell| is_word(&cell.text) && holds_numbers(cell.column, rows))
+}
+
+/// Refuses a header that reads like the cards below it, since that card would be lost.
+pub fn expect_names(header: Line, rows: &[Line], options: &Options) -> Result<(), Problem> {
+    let rows = witnesses(rows);
+    let mut cells = header.cells.iter().take(limits::COLUMNS);
+    match cells.find(|cell| is_number(cell) && holds_numbers(cell.column, rows)) {
+        Some(cell) if usual_names(header, options) == 0 && !heads_numbers(header, rows) => {
+            Err(Problem::new(format!(
+                "row {} looks like a card, not a header: it has the number {} where the name of \
+                 column {} should be",
+                header.number,
+                quoted(&cell.text),
+                letters(cell.column)
+            ))
+            .hint("Put a row above it that names the columns, such as Title, Count and Text.")
+            .at(header.number, cell.column))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Every column up to the header's last that has a name or a value.
+///
+/// One with values and no name is called after its letter, as `Column B`.
+pub fn columns(header: Line, rows: &[Line]) -> Result<Vec<Column>, Problem> {
+    let last = header.last_column();
+    let mut numbers: Vec<usize> = header.cells.iter().map(|cell| cell.column).collect();
+    if numbers.len() < last {
+        let mut is_used = vec![false; last + 1];
+        let cells = rows.iter().chain([&header]).flat_map(|row| row.cells);
+        for cell in cells.filter(|cell| cell.column <= last) {
+            is_used[cell.column] = true;
+        }
+        numbers = (1..=last).filter(|&number| is_used[number]).collect();
+    }
+    if numbers.len() > limits::COLUMNS {
+        return Err(limits::too_many_columns());
+    }
+    let column = |number| {
+        let label = match header.cell(number) {
+            Some(cell) if cell.text.len() > limits::NAME_BYTES => {
+                return Err(long_name(header, cell));
+            }
+            Some(cell) => words::tidy(&cell.text),
+            None => format!("Column {}", letters(number)),
+        };
+        Ok(Column { name: words::field_name(&label), label, number })
+    };
+    numbers.into_iter().map(column).collect()
+}
+
+fn long_name(header: Line, cell: &Filled) -> Problem {
+    Problem::limit(format!(
+        "the name of column {} in row {} is longer than the limit of 1,000 bytes",
+        letters(cell.column),
+        header.number
+    ))
+    .hint("The list must begin with a row of short names for its columns.")
+    .at(header.number, cell.column)
+}
+
+/// A problem for each column whose field name an earlier column has.
+pub fn duplicates(columns: &[Column], line: usize) -> Vec<Problem> {
+    let mut firsts = HashMap::new();
+    let duplicates = columns.iter().filter_map(|column| {
+        let first: &Column = firsts.entry(&column.name).or_insert(column);
+        (first.number != column.number).then(|| {
+            Problem::new(format!(
+                "row {line} has two columns of one name: {} in column {} and {} in column {}",
+                quoted(&first.label),
+                letters(first.number),
+                quoted(&column.label),
+                letters(column.number)
+            ))
+            .hint("Rename one of them. Capitals do not count, and a space is the same as `_`.")
+            .at(line, column.number)
+        })
+    });
+    duplicates.collect()
+}

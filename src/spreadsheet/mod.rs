@@ -1,0 +1,148 @@
+//! Reads a card list from CSV, TSV or XLSX, as designers keep and save them.
+//!
+//! Each format is first read into a sparse grid of the cells that hold something. From there on
+//! they share one path: find the header, find the copies, check every row, build the [`Table`].
+//!
+//! What a [`Table`] guarantees:
+//! - field names are unique and not empty, and none is `count`;
+//! - every row has one cell for each column, and there is at least one row;
+//! - every cell of the sheet that holds something is in the header, in a row, or in a row that
+//!   [`Table::skipped_rows`] lists.
+//!
+//! A file that is ambiguous, damaged or past a limit gives [`Problem`]s and no table.
+
+mod count;
+mod decode;
+mod delimited;
+mod dialect;
+mod grid;
+mod header;
+mod limits;
+mod number;
+mod problem;
+mod signature;
+mod table;
+#[cfg(test)]
+mod tests;
+mod totals;
+mod words;
+mod xlsx;
+
+use std::path::Path;
+
+pub use problem::Problem;
+
+/// A kind of file that holds a card list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    /// Text split at commas, or at whichever separator the file turns out to use.
+    Csv,
+    /// Text split at tabs, unless the file plainly uses another separator.
+    Tsv,
+    /// An Excel workbook.
+    Xlsx,
+}
+
+impl Format {
+    /// The format that the path's extension names, in any case.
+    pub fn of_path(path: &Path) -> Option<Format> {
+        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+            "csv" => Some(Format::Csv),
+            "tsv" => Some(Format::Tsv),
+            "xlsx" => Some(Format::Xlsx),
+            _ => None,
+        }
+    }
+}
+
+/// What the designer has said about a list.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options<'a> {
+    /// The sheet of a workbook to read. Absent: the first visible one.
+    pub sheet: Option<&'a str>,
+    /// The column that holds the copies. Absent: `count`, else a column of a usual name.
+    pub count_column: Option<&'a str>,
+}
+
+/// A card list.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Table {
+    /// The columns from left to right, without the one that holds the copies.
+    pub columns: Vec<Column>,
+    /// The entries from top to bottom, those with 0 copies too.
+    pub rows: Vec<Row>,
+    /// The header, as typed, of the column that holds the copies.
+    pub count_column: Option<String>,
+    /// The sheet that was read, for a workbook.
+    pub sheet: Option<String>,
+    /// The workbook's other visible sheets.
+    pub other_sheets: Vec<String>,
+    /// Rows that hold something and are not cards: titles above the header, and a last row of
+    /// totals.
+    pub skipped_rows: Vec<usize>,
+}
+
+/// A column of a card list.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Column {
+    /// The field name: the header in lower case and NFC, with `_` for spaces.
+    pub name: String,
+    /// The header as typed, trimmed.
+    pub label: String,
+    /// The column's place in the file, from 1.
+    pub number: usize,
+}
+
+/// An entry of a card list.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Row {
+    /// The row as a spreadsheet program numbers it.
+    pub line: usize,
+    /// The number of copies.
+    pub count: u64,
+    /// One cell for each of [`Table::columns`].
+    pub cells: Vec<Cell>,
+}
+
+/// A value of a card.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Cell {
+    /// The text as typed or as the sheet shows it: trimmed, in NFC, with `\n` for line ends.
+    pub text: String,
+    /// What the cell compares as, when it is a plain number.
+    pub number: Option<f64>,
+}
+
+/// Reads a card list from the bytes of a file.
+///
+/// # Errors
+/// Gives every problem that one run can find, in the order of the rows. Past the first hundred,
+/// a last one says that there are more.
+pub fn read(bytes: &[u8], format: Format, options: &Options) -> Result<Table, Vec<Problem>> {
+    if bytes.len() > limits::BYTES {
+        return Err(limits::too_large("the file is").into());
+    }
+    if bytes.is_empty() {
+        return Err(Problem::new("the file is empty")
+            .hint("Save or export the list again.")
+            .into());
+    }
+    match format {
+        Format::Xlsx => xlsx::read(bytes, options),
+        Format::Csv | Format::Tsv => read_text(bytes, format, options),
+    }
+}
+
+fn read_text(bytes: &[u8], format: Format, options: &Options) -> Result<Table, Vec<Problem>> {
+    let text = decode::text(bytes)?;
+    if let Some(sheet) = options.sheet {
+        let sheet = problem::quoted(sheet);
+        let message = format!("the sheet {sheet} is asked for, but only a workbook has sheets");
+        return Err(Problem::new(message)
+            .hint("Leave the sheet's name out, or use the .xlsx file.")
+            .into());
+    }
+    let (body, separator) = dialect::detect(&text, format, options);
+    let grid = delimited::parse(body, separator, usize::MAX)?;
+    table::build(grid, Some(separator), options)
+}

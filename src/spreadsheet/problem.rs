@@ -1,0 +1,111 @@
+//! Problems as data, and the wording that their messages share.
+
+use super::limits;
+
+/// Something that keeps a list from being read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Problem {
+    /// `"spreadsheet"`, `"count"` or `"limit"`.
+    pub code: &'static str,
+    /// What is wrong, and where.
+    pub message: String,
+    /// The likely fix.
+    pub hint: Option<String>,
+    /// The row as a spreadsheet program numbers it.
+    pub line: Option<usize>,
+    /// The column in the file, from 1.
+    pub column: Option<usize>,
+}
+
+impl Problem {
+    pub(super) fn new(message: impl Into<String>) -> Problem {
+        Problem {
+            code: "spreadsheet",
+            message: message.into(),
+            hint: None,
+            line: None,
+            column: None,
+        }
+    }
+
+    pub(super) fn count(message: impl Into<String>) -> Problem {
+        Problem { code: "count", ..Problem::new(message) }
+    }
+
+    pub(super) fn limit(message: impl Into<String>) -> Problem {
+        Problem { code: "limit", ..Problem::new(message) }
+    }
+
+    pub(super) fn hint(mut self, hint: impl Into<String>) -> Problem {
+        self.hint = Some(hint.into());
+        self
+    }
+
+    pub(super) fn at(mut self, line: usize, column: usize) -> Problem {
+        self.line = Some(line);
+        self.column = Some(column);
+        self
+    }
+}
+
+impl From<Problem> for Vec<Problem> {
+    fn from(problem: Problem) -> Vec<Problem> {
+        vec![problem]
+    }
+}
+
+/// Puts problems in the order of the sheet, and cuts the list at its limit.
+pub(super) fn in_order(mut problems: Vec<Problem>) -> Vec<Problem> {
+    problems.sort_by_key(|problem| (problem.line, problem.column));
+    if problems.len() > limits::PROBLEMS {
+        problems.truncate(limits::PROBLEMS);
+        let message = format!("there are more problems than these {}", limits::PROBLEMS);
+        problems.push(Problem::new(message).hint("Fix these, and run again to see the rest."));
+    }
+    problems
+}
+
+/// A value in quotes, short and on one line, whatever the cell holds.
+pub(super) fn quoted(text: &str) -> String {
+    let mut chars = text.chars().map(|c| if c.is_control() { ' ' } else { c });
+    let start: String = chars.by_ref().take(48).collect();
+    let more = if chars.next().is_some() { "…" } else { "" };
+    format!("\"{start}{more}\"")
+}
+
+/// A column as a spreadsheet program names it: 1 is `A`, 27 is `AA`.
+pub(super) fn letters(mut column: usize) -> String {
+    let mut letters = String::new();
+    while column > 0 {
+        column -= 1;
+        letters.insert(0, char::from(b'A' + (column % 26) as u8));
+        column /= 26;
+    }
+    letters
+}
+
+/// The first few names, in quotes.
+pub(super) fn listed(names: &[&str]) -> String {
+    const SHOWN: usize = 12;
+    let mut shown: Vec<String> = names.iter().take(SHOWN).map(|name| quoted(name)).collect();
+    if names.len() > SHOWN {
+        shown.push(format!("and {} more", names.len() - SHOWN));
+    }
+    shown.join(", ")
+}
+
+/// A hint for a name that is not among the `things` there are: the nearest, and the choice.
+pub(super) fn choices(wanted: &str, things: &str, names: &[&str]) -> String {
+    let key = |name: &str| name.chars().take(64).collect::<String>().to_lowercase();
+    let wanted = key(wanted);
+    let nearest = names
+        .iter()
+        .map(|name| (strsim::jaro_winkler(&wanted, &key(name)), name))
+        .filter(|(likeness, _)| *likeness > 0.75)
+        .max_by(|a, b| a.0.total_cmp(&b.0));
+    let all = format!("The {things} are {}.", listed(names));
+    match nearest {
+        Some((_, name)) => format!("Did you mean {}? {all}", quoted(name)),
+        None => all,
+    }
+}

@@ -1,0 +1,37 @@
+//! Recognises a last row that adds up the list, which as a card would double the deck.
+
+use super::grid::Line;
+use super::number::Decimals;
+use super::words;
+
+/// Whether the last of `rows` is a row of totals. `copies` is the number of that column.
+///
+/// The figures must add up, so a card that is merely called "Total" stays a card.
+pub fn is_last(rows: &[Line], copies: Option<usize>, decimals: Decimals) -> bool {
+    let Some((last, above)) = rows.split_last() else {
+        return false;
+    };
+    let adds_up = |column: usize| {
+        let value = |row: &Line| decimals.value(row.cell(column)?);
+        value(last).is_some_and(|total| {
+            let sum: f64 = above.iter().filter_map(value).sum();
+            total != 0.0 && (total - sum).abs() < 1e-6
+        })
+    };
+    let mut labels = last.cells.iter().filter(|c| decimals.value(c).is_none());
+    let is_labelled = labels.next().map(|label| words::means_total(&label.text));
+    let copies = copies.filter(|&column| last.cell(column).is_some());
+    match (is_labelled, copies) {
+        (Some(true), _) if above.len() < 2 => false,
+        (Some(true), Some(column)) => adds_up(column),
+        (Some(true), None) => last.cells.iter().take(32).any(|cell| adds_up(cell.column)),
+        // A bare sum under the copies. Under very few cards, it is as likely to ask for blanks.
+        (None, Some(column)) => {
+            above.len() >= 3
+                && last.cells.len() == 1
+                && above.iter().all(|row| row.cells.len() > 1 || row.cell(column).is_none())
+                && adds_up(column)
+        }
+        _ => false,
+    }
+}

@@ -1,0 +1,90 @@
+//! Unpacks the parts of a workbook's zip archive, within one budget for all of them.
+
+use std::io::{Cursor, Read};
+
+use encoding_rs::{Encoding, UTF_8};
+use zip::ZipArchive;
+
+use super::super::problem::quoted;
+use super::super::{Problem, decode, limits, signature};
+use super::damaged;
+
+pub struct Package<'a> {
+    bytes: &'a [u8],
+    archive: ZipArchive<Cursor<&'a [u8]>>,
+    /// The bytes that may still be unpacked.
+    budget: usize,
+}
+
+impl<'a> Package<'a> {
+    pub fn open(bytes: &'a [u8]) -> Result<Package<'a>, Problem> {
+        if !signature::is_zip(bytes) {
+            return Err(not_a_workbook(bytes));
+        }
+        // Opening an archive builds its whole directory, and tries each record that could end it.
+        let records = |mark: &[u8]| memchr::memmem::find_iter(bytes, mark).count();
+        if records(b"PK\x01\x02") > limits::PARTS {
+            return Err(limits::too_intricate("20,000 parts"));
+        }
+        if records(b"PK\x05\x06") > 64 {
+            return Err(limits::too_intricate("64 archives inside it"));
+        }
+        let archive = ZipArchive::new(Cursor::new(bytes))
+            .map_err(|_| damaged("it is cut short, or its list of parts is broken"))?;
+        Ok(Package { bytes, archive, budget: limits::BYTES })
+    }
+
+    /// The refusal for an archive that holds no workbook.
+    pub fn not_a_workbook(&self) -> Problem {
+        not_a_workbook(self.bytes)
+    }
+
+    pub fn has(&self, path: &str) -> bool {
+        self.index(path).is_some()
+    }
+
+    /// Names of parts ignore case, and some writers put `\` in them.
+    fn index(&self, path: &str) -> Option<usize> {
+        self.archive.index_for_name(path).or_else(|| {
+            self.archive.file_names().position(|name| {
+                name.is_ok_and(|name| name.replace('\\', "/").eq_ignore_ascii_case(path))
+            })
+        })
+    }
+
+    /// The text of a part that a workbook can do without, or an empty text.
+    pub fn optional(&mut self, path: Option<&str>) -> Result<String, Problem> {
+        match path {
+            Some(path) if self.has(path) => self.part(path),
+            _ => Ok(String::new()),
+        }
+    }
+
+    pub fn part(&mut self, path: &str) -> Result<String, Problem> {
+        let fault = |what: &str| damaged(&format!("its part {} {what}", quoted(path)));
+        let index = self.index(path).ok_or_else(|| fault("is missing"))?;
+        let mut bytes = Vec::new();
+        // The size that the archive declares may be false, so the bytes themselves are counted.
+        (self.archive.by_index(index).ok())
+            .and_then(|part| part.take(self.budget as u64 + 1).read_to_end(&mut bytes).ok())
+            .ok_or_else(|| fault("cannot be unpacked"))?;
+        self.budget = (self.budget.checked_sub(bytes.len()))
+            .ok_or_else(|| limits::too_large("the unpacked workbook is"))?;
+        match Encoding::for_bom(&bytes) {
+            Some((encoding, _)) if encoding != UTF_8 => Ok(encoding.decode(&bytes).0.into_owned()),
+            _ => String::from_utf8(bytes).map_err(|_| fault("is not valid text")),
+        }
+    }
+}
+
+fn not_a_workbook(bytes: &[u8]) -> Problem {
+    let (what, hint) = match signature::describe(bytes) {
+        Some(what) => (what, signature::SAVE_AS),
+        None if signature::is_zip(bytes) => ("a zip archive", signature::SAVE_AS),
+        None if Encoding::for_bom(bytes).is_none() && decode::is_binary(bytes) => {
+            ("a binary file of another kind", signature::SAVE_AS)
+        }
+        None => ("a text file", "Rename it so that it ends in .csv."),
+    };
+    Problem::new(format!("this is {what}, not an .xlsx workbook")).hint(hint)
+}

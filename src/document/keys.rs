@@ -1,0 +1,155 @@
+//! The keys that a table may have. One description serves validation, the JSON Schemas and the
+//! test that the manual names every key.
+
+use serde_json::{Value as Json, json};
+
+use super::{Data, Node};
+use crate::diag::{Diagnostic, Report, did_you_mean, nearest};
+use crate::expr::Value;
+
+pub type Keys = &'static [Key];
+
+#[derive(Clone, Copy)]
+pub struct Key {
+    pub name: &'static str,
+    pub kind: Kind,
+    pub about: &'static str,
+}
+
+pub const fn key(name: &'static str, kind: Kind, about: &'static str) -> Key {
+    Key { name, kind, about }
+}
+
+pub const FORMAT: Key = key("format", Kind::Number, "The version of the file format: 1.");
+
+#[derive(Clone, Copy)]
+pub enum Kind {
+    /// Its reader decides.
+    Any,
+    Text,
+    Flag,
+    Number,
+    /// A number, or a string: one with a unit, or a Tera expression.
+    Amount,
+    /// One string, or a list of them.
+    Texts,
+    /// A table whose keys are the designer's.
+    Fields,
+    Table(Keys),
+    /// `true`, or a table.
+    Switch(Keys),
+    /// A table of things that the designer names.
+    Named(&'static Kind),
+    List(&'static Kind),
+}
+
+impl Kind {
+    /// Reports each unknown key and each value of the wrong type under `node`, and removes it,
+    /// so that readers can go on to find the other problems. False if `node` itself is wrong.
+    pub fn validate(self, node: &mut Node, report: &mut Report) -> bool {
+        let plain = |test: fn(&Value) -> bool| node.plain().is_some_and(test);
+        let (fits, wanted) = match self {
+            Self::Any => (true, ""),
+            Self::Text => (plain(Value::is_string), "text in quotes"),
+            Self::Flag => (plain(Value::is_bool), "true or false"),
+            Self::Number => (plain(Value::is_number), "a number"),
+            Self::Amount => {
+                (plain(|value| value.is_number() || value.is_string()), "a number or text")
+            }
+            Self::Texts => (
+                node.items().iter().all(|item| item.as_str().is_some()),
+                "text, or a list of texts",
+            ),
+            Self::Switch(_) => (plain(Value::is_bool) || node.is_table(), "true, or a table"),
+            Self::Fields | Self::Table(_) | Self::Named(_) => (node.is_table(), "a table"),
+            Self::List(_) => (matches!(node.data, Data::List(_)), "a list"),
+        };
+        if !fits {
+            let hint = match (self, &node.data) {
+                (Self::List(_), Data::Table(_)) => "Write its heading in double brackets: [[…]].",
+                (Self::Fields | Self::Table(_) | Self::Named(_), Data::List(_)) => {
+                    "Write its heading in single brackets: […]."
+                }
+                (Self::Text, Data::Plain(..)) => "Put it in quotes.",
+                (Self::Flag | Self::Number, Data::Plain(..)) => "Write it without quotes.",
+                _ => "",
+            };
+            report.push(
+                node.invalid(format!("this must be {wanted}, not {}", node.describe())).hint(hint),
+            );
+            return false;
+        }
+        let owner = node.key.clone();
+        match (self, &mut node.data) {
+            (Self::List(kind), Data::List(items)) => {
+                items.retain_mut(|item| kind.validate(item, report))
+            }
+            (Self::Named(kind), Data::Table(table)) => {
+                table.retain(|_, item| kind.validate(item, report))
+            }
+            (Self::Table(keys) | Self::Switch(keys), Data::Table(table)) => {
+                table.retain(|name, item| match keys.iter().find(|key| key.name == &**name) {
+                    Some(key) => key.kind.validate(item, report),
+                    None => {
+                        report.push(unknown_key(item, &owner, keys));
+                        false
+                    }
+                });
+            }
+            _ => {}
+        }
+        true
+    }
+
+    pub fn schema(self) -> Json {
+        match self {
+            Self::Any => json!({}),
+            Self::Text => json!({"type": "string"}),
+            Self::Flag => json!({"type": "boolean"}),
+            Self::Number => json!({"type": "number"}),
+            Self::Amount => json!({"type": ["number", "string"]}),
+            Self::Texts => json!({"type": ["string", "array"], "items": {"type": "string"}}),
+            Self::Fields => json!({"type": "object"}),
+            Self::Named(kind) => json!({"type": "object", "additionalProperties": kind.schema()}),
+            Self::List(kind) => json!({"type": "array", "items": kind.schema()}),
+            Self::Switch(keys) => {
+                json!({"anyOf": [{"type": "boolean"}, Self::Table(keys).schema()]})
+            }
+            Self::Table(keys) => {
+                let property = |key: &Key| {
+                    let mut schema = key.kind.schema();
+                    schema["description"] = key.about.into();
+                    (key.name.to_owned(), schema)
+                };
+                let properties: serde_json::Map<_, _> = keys.iter().map(property).collect();
+                json!({"type": "object", "properties": properties, "additionalProperties": false})
+            }
+        }
+    }
+}
+
+fn unknown_key(node: &Node, owner: &str, keys: Keys) -> Diagnostic {
+    let place = if owner.is_empty() {
+        "at the top of the file".to_owned()
+    } else {
+        format!("in \"{owner}\"")
+    };
+    let names = || keys.iter().map(|key| key.name);
+    // The trade has more than one word for some things.
+    let synonym = [
+        ("colour", "color"),
+        ("name", "title"),
+        ("background", "fill"),
+        ("check", "checks"),
+        ("layers", "layer"),
+    ]
+    .into_iter()
+    .find(|(word, meant)| *word == &*node.key && nearest(meant, names()) == Some(meant));
+    let hint = did_you_mean(synonym.map_or(&node.key, |(_, meant)| meant), names());
+    Diagnostic::error(
+        "unknown-key",
+        format!("\"{}\" is not a key that Deckle knows {place}", node.key),
+    )
+    .at(&node.key_span)
+    .hint(hint)
+}

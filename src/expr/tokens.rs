@@ -1,0 +1,113 @@
+//! Just enough of Tera's syntax to find its tags and the words in them. Tera does the parsing.
+
+use std::ops::Range;
+
+pub struct Tag {
+    pub whole: Range<usize>,
+    /// Without the braces and their `-` marks.
+    pub inside: Range<usize>,
+    /// `{{ … }}` rather than `{% … %}`.
+    pub prints: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Token<'a> {
+    pub text: &'a str,
+    pub start: usize,
+    /// How many brackets are open around it. A bracket is outside itself.
+    pub depth: usize,
+}
+
+impl Token<'_> {
+    pub fn end(&self) -> usize {
+        self.start + self.text.len()
+    }
+
+    pub fn range(&self) -> Range<usize> {
+        self.start..self.end()
+    }
+}
+
+fn in_name(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
+}
+
+pub fn is_name(text: &str) -> bool {
+    text.chars().next().is_some_and(|first| !first.is_ascii_digit()) && text.chars().all(in_name)
+}
+
+/// The length of the token at the start of `rest`.
+fn token_length(rest: &str) -> usize {
+    let mut chars = rest.char_indices();
+    match chars.next() {
+        Some((_, quote @ ('"' | '\'' | '`'))) => {
+            while let Some((at, c)) = chars.next() {
+                if c == quote {
+                    return at + 1;
+                } else if c == '\\' {
+                    chars.next();
+                }
+            }
+            rest.len()
+        }
+        Some((_, c)) if in_name(c) => rest.find(|c| !in_name(c)).unwrap_or(rest.len()),
+        Some((_, c)) => c.len_utf8(),
+        None => 0,
+    }
+}
+
+pub fn tokens(text: &str, range: Range<usize>) -> Vec<Token<'_>> {
+    let mut found = Vec::new();
+    let (mut start, mut depth) = (range.start, 0usize);
+    while start < range.end {
+        let text = &text[start..start + token_length(&text[start..range.end])];
+        if matches!(text, ")" | "]" | "}") {
+            depth = depth.saturating_sub(1);
+        }
+        if !text.trim().is_empty() {
+            found.push(Token { text, start, depth });
+        }
+        depth += usize::from(matches!(text, "(" | "[" | "{"));
+        start += text.len();
+    }
+    found
+}
+
+/// The closed tags of `text`, but for comments and what is inside `{% raw %}`.
+pub fn tags(text: &str) -> Vec<Tag> {
+    let mut found = Vec::new();
+    let mut at = 0;
+    while let Some(start) = text[at..].find('{').map(|offset| at + offset) {
+        at = start + 1;
+        let close = match text.as_bytes().get(start + 1) {
+            Some(b'{') => "}}",
+            Some(b'%') => "%}",
+            Some(b'#') => {
+                at = text[start + 2..].find("#}").map_or(text.len(), |offset| start + offset + 4);
+                continue;
+            }
+            _ => continue,
+        };
+        let mut end = start + 2;
+        while end < text.len() && !text[end..].starts_with(close) {
+            end += token_length(&text[end..]);
+        }
+        if end >= text.len() {
+            break;
+        }
+        let first = start + 2 + usize::from(text[start + 2..end].starts_with('-'));
+        let inside = first..end - usize::from(text[first..end].ends_with('-'));
+        at = end + 2;
+        let raw = close == "%}" && text[inside.clone()].trim() == "raw";
+        found.push(Tag { whole: start..at, inside, prints: close == "}}" });
+        if raw {
+            let ends_raw = |rest: &str| {
+                let rest = rest.trim_start_matches('-').trim_start().strip_prefix("endraw");
+                rest.is_some_and(|rest| rest.trim_start().trim_start_matches('-').starts_with("%}"))
+            };
+            let mut opens = text[at..].match_indices("{%").map(|(offset, _)| at + offset);
+            at = opens.find(|open| ends_raw(&text[open + 2..])).unwrap_or(text.len());
+        }
+    }
+    found
+}

@@ -1,0 +1,147 @@
+//! What layout makes and imposition arranges: pieces to cut out, and the pages that carry them.
+
+use std::sync::Arc;
+
+use crate::frame::{Frame, Path};
+use crate::geom::{Mm, Rect, Size};
+use crate::shapes;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outline {
+    Rect,
+    Round,
+    /// Points up if it is taller than wide, and else sideways.
+    Hex,
+    /// Drawn by the template's cut lines.
+    Drawn,
+}
+
+impl Outline {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Rect => "rect",
+            Self::Round => "round",
+            Self::Hex => "hex",
+            Self::Drawn => "drawn",
+        }
+    }
+
+    /// The edge of a piece of `size`, moved out by `by`.
+    pub fn path(self, size: Size, by: Mm) -> Option<Path> {
+        match self {
+            Self::Rect | Self::Drawn => shapes::rect(size.rect().grown(by)),
+            Self::Round => shapes::ellipse(size.rect().grown(by)),
+            Self::Hex => shapes::polyline(&shapes::hexagon(shapes::grown_hexagon(size, by)), true),
+        }
+    }
+
+    /// How far the box of [`path`](Self::path) reaches past the piece's own.
+    pub fn reach(self, size: Size, by: Mm) -> Mm {
+        if self == Self::Hex { by * size.width.max(size.height) / size.short_side() } else { by }
+    }
+}
+
+/// One side of a piece.
+#[derive(Clone, Default)]
+pub struct Face {
+    /// The size of the cut. Its drawing runs on into the bleed.
+    pub frame: Arc<Frame>,
+    /// What a seam between pages should not run through, and how much that matters.
+    pub spaces: Vec<(Rect, f32)>,
+    /// Whether it has fold lines.
+    pub folds: bool,
+    /// A digest of everything of the designer's that decides its look, if one was asked for.
+    pub look: Option<[u8; 32]>,
+}
+
+#[derive(Clone)]
+pub struct Piece {
+    /// Its index in the deck's list. A blank has none.
+    pub card: Option<usize>,
+    pub copies: usize,
+    pub front: Arc<Face>,
+    pub back: Option<Arc<Face>>,
+}
+
+/// The pieces of one deck.
+#[derive(Clone)]
+pub struct Stack {
+    pub id: Arc<str>,
+    pub title: String,
+    pub size: Size,
+    pub outline: Outline,
+    pub cut_lines: bool,
+    /// A tuck box, which no list holds.
+    pub is_box: bool,
+    pub pieces: Vec<Piece>,
+}
+
+impl Stack {
+    pub fn total(&self) -> usize {
+        self.pieces.iter().map(|piece| piece.copies).sum()
+    }
+
+    /// How far past its box a face is drawn. Cut lines of its own lie on that box, and are half outside it.
+    pub fn overflow(&self, bleed: Mm) -> Mm {
+        self.outline.reach(self.size, bleed).max(if self.outline == Outline::Drawn {
+            0.2
+        } else {
+            0.0
+        })
+    }
+
+    /// The piece of the entry at this index in the deck's list.
+    pub fn piece(&self, card: usize) -> Option<&Piece> {
+        self.pieces.get(self.pieces.binary_search_by_key(&Some(card), |piece| piece.card).ok()?)
+    }
+
+    pub fn has_backs(&self) -> bool {
+        self.pieces.iter().any(|piece| piece.back.is_some())
+    }
+
+    pub fn has_folds(&self) -> bool {
+        self.pieces.iter().any(|piece| piece.front.folds)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Front,
+    Back,
+}
+
+impl Side {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Front => "front",
+            Self::Back => "back",
+        }
+    }
+}
+
+/// Where a side of a piece is on a page.
+#[derive(Clone)]
+pub struct Placed {
+    pub deck: Arc<str>,
+    pub card: Option<usize>,
+    pub side: Side,
+    /// The box of its cut outline. That of a tiled piece reaches beyond the page.
+    pub rect: Rect,
+    /// For a tiled piece, this tile's label and the part of the page that shows the piece.
+    pub tile: Option<(String, Rect)>,
+}
+
+#[derive(Clone, Default)]
+pub struct Page {
+    pub frame: Frame,
+    pub placed: Vec<Placed>,
+    pub bookmarks: Vec<String>,
+    /// Whether it shows a part of something larger than the paper.
+    pub is_tile: bool,
+}
+
+impl From<Frame> for Page {
+    fn from(frame: Frame) -> Self {
+        Self { frame, ..Self::default() }
+    }
+}

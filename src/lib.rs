@@ -11,5 +11,6 @@ mod geom;
 mod piece;
 mod shapes;
 mod spreadsheet;
+mod text;
 mod units;
 mod world;

@@ -1,0 +1,75 @@
+//! One short line in the default font, for what Deckle itself prints: footers, stamps, tile names.
+
+use super::markup::Piece;
+use super::{Align, Ink, Paragraph, Style};
+use crate::art::Art;
+use crate::color::Color;
+use crate::diag::Result;
+use crate::frame::Item;
+use crate::geom::{Mm, POINT, Point};
+
+pub struct Label {
+    paragraph: Paragraph,
+    /// In points.
+    pub size: f32,
+    color: Color,
+}
+
+impl Label {
+    pub fn new(text: &str, art: &Art) -> Result<Self> {
+        Self::styled(text, false, art)
+    }
+
+    pub fn bold(text: &str, art: &Art) -> Result<Self> {
+        Self::styled(text, true, art)
+    }
+
+    /// Without the characters that no font has: a footer is no reason to refuse a game.
+    pub fn lossy(text: &str, art: &Art) -> Result<Self> {
+        let drawable = |c: &char| Self::new(&c.to_string(), art).is_ok();
+        Self::new(text, art)
+            .or_else(|_| Self::new(&text.chars().filter(drawable).collect::<String>(), art))
+    }
+
+    fn styled(text: &str, bold: bool, art: &Art) -> Result<Self> {
+        let (typeface, color) = (art.fonts.typeface("")?, Color::grey(70));
+        let paragraph = Paragraph::new(
+            &[Piece::plain(&text.replace(char::is_control, " "))],
+            Style { bold, ..Style::plain(&typeface, color) },
+            art,
+        )?;
+        Ok(Self { paragraph, size: 7.0, color })
+    }
+
+    pub fn sized(self, size: f32) -> Self {
+        Self { size, ..self }
+    }
+
+    pub fn colored(self, color: Color) -> Self {
+        Self { color, ..self }
+    }
+
+    /// Made smaller if it is wider than `room`.
+    pub fn within(self, room: Mm) -> Self {
+        Self { size: self.size * (room / self.width()).min(1.0), ..self }
+    }
+
+    pub fn width(&self) -> Mm {
+        self.paragraph.lines(f32::MAX).first().map_or(0.0, |line| line.width) * self.size * POINT
+    }
+
+    /// With the middle of its capitals level with `start`.
+    pub fn from(&self, start: Point) -> Vec<Item> {
+        let ink = Ink { size: self.size * POINT, color: self.color, align: Align::Left };
+        let (origin, mut items) =
+            (Point::new(start.x, start.y + self.paragraph.cap_height * ink.size / 2.0), Vec::new());
+        if let Some(line) = self.paragraph.lines(f32::MAX).first() {
+            self.paragraph.draw(line, origin, self.width(), ink, &mut items);
+        }
+        items
+    }
+
+    pub fn centered(&self, middle: Point) -> Vec<Item> {
+        self.from(Point::new(middle.x - self.width() / 2.0, middle.y))
+    }
+}

@@ -1,0 +1,16 @@
+//! The one text engine: markup, shaping, line breaking, and fitting to a box.
+//!
+//! Widths are worked out in ems from the fonts' own units, so lines break in the same places at
+//! every size of page and in every output.
+
+mod fit;
+mod label;
+mod line;
+pub mod markup;
+mod paragraph;
+mod shape;
+
+pub use fit::{Block, Fit};
+pub use label::Label;
+pub use line::{Align, Ink};
+pub use paragraph::{Paragraph, Style};

@@ -1,14 +1,18 @@
 #![allow(dead_code)]
 mod art;
 mod assets;
+mod check;
 mod color;
 mod diag;
 mod document;
 mod embedded;
 mod expr;
 mod frame;
+mod game;
 mod geom;
+mod load;
 mod piece;
+mod print;
 mod shapes;
 mod spreadsheet;
 mod text;

@@ -1,0 +1,306 @@
+//! Holds a game against its count rules.
+
+mod odds;
+pub mod stats;
+
+pub use odds::at_least;
+
+use crate::diag::{Diagnostic, Report, Result, Span, excerpt, plural, some_of};
+use crate::expr::{self, Scope, Value};
+use crate::game::{Deck, Figure, Game, MOST_PIECES, Rule};
+
+/// Whether two entries of a deck have backs that look the same.
+pub type SameBack<'a> = &'a dyn Fn(&Deck, usize, usize) -> bool;
+
+pub fn run(game: &Game, same_back: SameBack, report: &mut Report) {
+    for rule in &game.rules {
+        let failures =
+            game.deck(&rule.deck).and_then(|deck| Test::new(rule, deck, game)?.failures(same_back));
+        for failure in
+            report.keep(failures.map_err(|error| error.at(&rule.span))).into_iter().flatten()
+        {
+            report.push(
+                failure
+                    .hint(rule.note.clone().unwrap_or_default())
+                    .with_level(rule.level)
+                    .draftable(),
+            );
+        }
+    }
+}
+
+struct Test<'a> {
+    rule: &'a Rule,
+    deck: &'a Deck,
+    /// Without `per`, one group that has no name.
+    groups: Vec<Group>,
+}
+
+struct Group {
+    /// `kind ride`
+    name: String,
+    cards: Vec<usize>,
+}
+
+/// Sums of decimals are not exact in binary.
+fn same(a: f64, b: f64) -> bool {
+    (a - b).abs() <= 1e-9
+}
+
+fn shown(figure: f64) -> String {
+    expr::show(&Value::from((figure * 1e4).round() / 1e4))
+}
+
+impl<'a> Test<'a> {
+    fn new(rule: &'a Rule, deck: &'a Deck, game: &Game) -> Result<Self> {
+        let printed = deck.matching(None, game)?;
+        let mut groups =
+            vec![Group { name: String::new(), cards: deck.matching(rule.filter.as_ref(), game)? }];
+        for field in &rule.per {
+            let values = deck.groups(&printed, field);
+            if groups.len().saturating_mul(values.len()) > MOST_PIECES {
+                return Err(Diagnostic::error(
+                    "limit",
+                    "these fields make more groups than the limit of 200,000",
+                ));
+            }
+            let split = |group: &Group| -> Vec<Group> {
+                let mut parts = deck.groups(&group.cards, field);
+                let and = if group.name.is_empty() { "" } else { " and " };
+                let part = |value: &String| Group {
+                    name: format!("{}{and}{field} \"{}\"", group.name, excerpt(value, 60)),
+                    cards: parts.swap_remove(value).unwrap_or_default(),
+                };
+                values.keys().map(part).collect()
+            };
+            groups = groups.iter().flat_map(split).collect();
+        }
+        Ok(Self { rule, deck, groups })
+    }
+
+    fn failures(&self, same_back: SameBack) -> Result<Vec<Diagnostic>> {
+        let figures =
+            self.groups.iter().map(|group| self.figure(group)).collect::<Result<Vec<_>>>()?;
+        let mut failures: Vec<Diagnostic> = Vec::new();
+        for (group, figure) in self.groups.iter().zip(&figures) {
+            failures.extend(self.bounds(group, *figure, &figures));
+            failures.extend(
+                self.rule.unique.iter().flat_map(|(field, _)| self.duplicates(group, field)),
+            );
+            failures.extend(
+                self.rule.same_back.as_ref().and_then(|span| self.backs(group, span, same_back)),
+            );
+            if failures.len() > 50 {
+                break;
+            }
+        }
+        failures.extend(self.rule.equal.as_ref().and_then(|span| self.unequal(&figures, span)));
+        Ok(failures)
+    }
+
+    fn figure(&self, group: &Group) -> Result<f64> {
+        let copies = self.deck.copies(&group.cards);
+        match &self.rule.figure {
+            Figure::Count => Ok(copies as f64),
+            Figure::Chance { hand, at_least } => stats::can_deal(self.deck, *hand)
+                .map(|()| odds::at_least(self.deck.total(), copies, *hand, *at_least)),
+            Figure::Sum(field) => group.cards.iter().map(|index| self.amount(*index, field)).sum(),
+        }
+    }
+
+    /// What an entry adds to a sum.
+    fn amount(&self, index: usize, name: &str) -> Result<f64> {
+        let card = &self.deck.cards[index];
+        let Some(value) = card.get(name).filter(|value| !expr::is_blank(value)) else {
+            return Ok(0.0);
+        };
+        // A bonus typed as +2 stays text on the card, but it adds up like any number.
+        let number = expr::as_number(&value)
+            .or_else(|| value.as_str()?.parse().ok().filter(|number: &f64| number.is_finite()));
+        number.map(|number| number * card.count as f64).ok_or_else(|| {
+            Diagnostic::error(
+                "sum",
+                format!(
+                    "\"{name}\" is \"{}\", which cannot be added up",
+                    excerpt(&expr::show(&value), 40)
+                ),
+            )
+            .about(self.deck.card_subject(index))
+            .at(card.field(name).map_or(&card.span, |field| &field.span))
+            .hint(format!(
+                "Make it a number, or give the check at {} where = \"{name} is number\".",
+                self.rule.span
+            ))
+        })
+    }
+
+    /// ` where cost > 5 with kind "ride"`
+    fn scope(&self, group: Option<&Group>) -> String {
+        let filter =
+            self.rule.filter.as_ref().map(|filter| format!(" where {}", filter.expr().text()));
+        let group = group
+            .filter(|group| !group.name.is_empty())
+            .map(|group| format!(" with {}", group.name));
+        group.unwrap_or_default() + &filter.unwrap_or_default()
+    }
+
+    fn bounds(&self, group: &Group, figure: f64, figures: &[f64]) -> Option<Diagnostic> {
+        let Rule { exactly, min, max, .. } = self.rule;
+        let (asked, bound) = [
+            ("exactly", exactly.as_ref()),
+            ("at least", min.as_ref().filter(|min| figure < min.value)),
+            ("at most", max.as_ref().filter(|max| figure > max.value)),
+        ]
+        .into_iter()
+        .find_map(|(asked, bound)| {
+            Some((asked, bound.filter(|bound| !same(figure, bound.value))?))
+        })?;
+        let (id, scope, gap) =
+            (&self.deck.id, self.scope(Some(group)), shown((figure - bound.value).abs()));
+        let (code, found) = match &self.rule.figure {
+            Figure::Count => ("count", format!("\"{id}\" has {}{scope}", plural(figure, "card"))),
+            Figure::Sum(field) => (
+                "sum",
+                format!(
+                    "\"{field}\" adds up to {} over the cards of \"{id}\"{scope}",
+                    shown(figure)
+                ),
+            ),
+            Figure::Chance { hand, at_least } => {
+                let wanted = plural(at_least, "card");
+                (
+                    "odds",
+                    format!(
+                        "a hand of {hand} from \"{id}\" holds at least {wanted}{scope} with a chance of {}",
+                        shown(figure)
+                    ),
+                )
+            }
+        };
+        let hint = match &self.rule.figure {
+            Figure::Chance { hand, at_least } => self.cards_needed(group, *hand, *at_least),
+            _ if figure < bound.value => {
+                format!("{gap} {} missing.", if gap == "1" { "is" } else { "are" })
+            }
+            _ => format!("That is {gap} too many."),
+        };
+        let message = format!("{found}, and the rule asks for {asked} {}", shown(bound.value));
+        Some(
+            Diagnostic::error(code, message)
+                .at(&bound.span)
+                .hint(hint)
+                .hint(self.breakdown(group, figures)),
+        )
+    }
+
+    fn cards_needed(&self, group: &Group, hand: usize, wanted: usize) -> String {
+        let total = self.deck.total();
+        let now = format!("{} of the {total} cards match.", self.deck.copies(&group.cards));
+        let Some(min) = &self.rule.min else { return now };
+        let counts: Vec<usize> = (0..=total).collect();
+        let needed = counts.partition_point(|matching| {
+            odds::at_least(total, *matching, hand, wanted) < min.value - 1e-9
+        });
+        format!("{now} It takes {needed} to reach {}.", shown(min.value))
+    }
+
+    fn breakdown(&self, group: &Group, figures: &[f64]) -> String {
+        if !self.rule.per.is_empty() {
+            let parts: Vec<String> = self
+                .groups
+                .iter()
+                .zip(figures)
+                .take(100)
+                .map(|(group, figure)| self.part(group, *figure))
+                .collect();
+            return format!("By {}: {}.", self.rule.per.join(" and "), some_of(&parts, 16));
+        }
+        let Some(field) = stats::sorting_fields(self.deck, &group.cards).into_iter().next() else {
+            return String::new();
+        };
+        let part = |(name, cards): (String, Vec<usize>)| {
+            let figure = if let Figure::Sum(_) = self.rule.figure {
+                self.figure(&Group { name: String::new(), cards }).ok()?
+            } else {
+                self.deck.copies(&cards) as f64
+            };
+            Some(format!("{} {}", excerpt(&name, 30), shown(figure)))
+        };
+        let parts: Vec<String> =
+            self.deck.groups(&group.cards, field).into_iter().filter_map(part).collect();
+        if parts.is_empty() {
+            String::new()
+        } else {
+            format!("By {field}: {}.", some_of(&parts, 16))
+        }
+    }
+
+    /// `ride 12`
+    fn part(&self, group: &Group, figure: f64) -> String {
+        let values =
+            self.rule.per.iter().fold(group.name.clone(), |name, field| {
+                name.replacen(&format!("{field} \""), "\"", 1)
+            });
+        format!("{} {}", values.replace('"', ""), shown(figure))
+    }
+
+    fn unequal(&self, figures: &[f64], span: &Span) -> Option<Diagnostic> {
+        let mut sorted = figures.to_vec();
+        sorted.sort_by(f64::total_cmp);
+        let usual = sorted.chunk_by(|a, b| same(*a, *b)).max_by_key(|run| run.len())?[0];
+        let odd = self.groups.iter().zip(figures).filter(|(_, figure)| !same(**figure, usual));
+        let odd: Vec<String> =
+            odd.map(|(group, figure)| format!("{} has {}", group.name, shown(*figure))).collect();
+        let what = match &self.rule.figure {
+            Figure::Count => "number of cards".to_owned(),
+            Figure::Sum(field) => format!("total of \"{field}\""),
+            Figure::Chance { .. } => "chance".to_owned(),
+        };
+        let (id, per, scope) = (&self.deck.id, self.rule.per.join(" and "), self.scope(None));
+        let message = format!(
+            "the rule asks for an equal {what}{scope} for each {per} of \"{id}\", and {} where the others have {}",
+            some_of(&odd, 6),
+            shown(usual)
+        );
+        (!odd.is_empty()).then(|| {
+            Diagnostic::error("equal", message)
+                .at(span)
+                .hint(self.breakdown(&self.groups[0], figures))
+        })
+    }
+
+    fn duplicates(&self, group: &Group, field: &str) -> Vec<Diagnostic> {
+        let shared =
+            self.deck.groups(&group.cards, field).into_iter().filter(|(_, cards)| cards.len() > 1);
+        let failure = |(value, cards): (String, Vec<usize>)| {
+            let place = |index: &usize| {
+                let card = &self.deck.cards[*index];
+                card.field(field).map_or(&card.span, |field| &field.span)
+            };
+            let places: Vec<String> =
+                cards.iter().take(6).map(|index| place(index).to_string()).collect();
+            let (entries, id, value) =
+                (plural(cards.len(), "entry"), &self.deck.id, excerpt(&value, 60));
+            Diagnostic::error("unique", format!("{entries} of \"{id}\" have the {field} \"{value}\", and the rule asks that it be unique"))
+                .at(place(&cards[1]))
+                .hint(format!("They are at {}. Change one, or make them one entry with a count.", places.join(", ")))
+        };
+        shared.take(50).map(failure).collect()
+    }
+
+    fn backs(&self, group: &Group, span: &Span, same_back: SameBack) -> Option<Diagnostic> {
+        let (first, rest) = group.cards.split_first()?;
+        let odd = rest.iter().filter(|index| !same_back(self.deck, *first, **index));
+        let odd: Vec<String> =
+            odd.map(|index| format!("\"{}\"", self.deck.card_title(*index))).collect();
+        let message = format!(
+            "the rule asks for identical backs on the cards of \"{}\"{}, and the back of \"{}\" differs from that of {}",
+            self.deck.id,
+            self.scope(Some(group)),
+            self.deck.card_title(*first),
+            some_of(&odd, 4)
+        );
+        let hint = "The back's template shows a field that differs between them.";
+        (!odd.is_empty()).then(|| Diagnostic::error("same-back", message).at(span).hint(hint))
+    }
+}

@@ -1,0 +1,136 @@
+//! What a deck is made of.
+
+use serde::Serialize;
+
+use super::odds;
+use crate::diag::{Diagnostic, Result};
+use crate::game::Deck;
+
+#[derive(Serialize)]
+pub struct Stats {
+    pub total: usize,
+    pub entries: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hand: Option<usize>,
+    pub fields: Vec<Composition>,
+}
+
+#[derive(Serialize)]
+pub struct Composition {
+    pub field: String,
+    pub groups: Vec<Group>,
+}
+
+#[derive(Serialize)]
+pub struct Group {
+    /// `None` for the cards that lack the field.
+    pub value: Option<String>,
+    pub count: usize,
+    pub share: f64,
+    #[serde(flatten)]
+    pub odds: Option<Odds>,
+}
+
+#[derive(Serialize)]
+pub struct Odds {
+    /// The chance that a hand holds at least one.
+    pub chance: f64,
+    pub expected: f64,
+    /// The chance of at least 1, at least 2, and so on up to the whole hand.
+    pub at_least: Vec<f64>,
+}
+
+impl Stats {
+    /// With no `fields`, by every field that sorts the deck into a few groups.
+    pub fn new(deck: &Deck, fields: &[String], hand: Option<usize>) -> Result<Self> {
+        fields.iter().try_for_each(|field| {
+            deck.require_field(field).map_err(|error| error.at(&deck.span))
+        })?;
+        let total = deck.total();
+        hand.map_or(Ok(()), |hand| can_deal(deck, hand))?;
+        let printed = printed(deck);
+        let fields = if fields.is_empty() {
+            sorting_fields(deck, &printed)
+        } else {
+            fields.iter().map(String::as_str).collect()
+        };
+        let fields = fields.into_iter().map(|field| {
+            let mut groups: Vec<(Option<String>, usize)> = deck
+                .groups(&printed, field)
+                .into_iter()
+                .map(|(value, cards)| (Some(value), deck.copies(&cards)))
+                .collect();
+            let number = |value: &Option<String>| value.as_ref()?.parse::<f64>().ok();
+            if groups.iter().all(|(value, _)| number(value).is_some()) {
+                groups.sort_by(|(a, _), (b, _)| {
+                    number(a).unwrap_or(0.0).total_cmp(&number(b).unwrap_or(0.0))
+                });
+            }
+            let lacking = deck
+                .cards
+                .iter()
+                .filter(|card| field != "count" && card.filled(field).is_none())
+                .map(|card| card.count)
+                .sum();
+            groups.extend((lacking > 0).then_some((None, lacking)));
+            let group = |(value, count)| Group {
+                value,
+                count,
+                share: count as f64 / total as f64,
+                odds: hand.map(|hand| Odds::new(total, count, hand)),
+            };
+            Composition { field: field.to_owned(), groups: groups.into_iter().map(group).collect() }
+        });
+        Ok(Self { total, entries: deck.cards.len(), hand, fields: fields.collect() })
+    }
+}
+
+impl Odds {
+    fn new(total: usize, matching: usize, hand: usize) -> Self {
+        let mut at_least = odds::distribution(total, matching, hand).split_off(1);
+        for index in (1..at_least.len()).rev() {
+            at_least[index - 1] = (at_least[index - 1] + at_least[index]).min(1.0);
+        }
+        Self {
+            chance: at_least.first().copied().unwrap_or(0.0),
+            expected: hand as f64 * matching as f64 / total as f64,
+            at_least,
+        }
+    }
+}
+
+pub fn can_deal(deck: &Deck, hand: usize) -> Result<()> {
+    if hand <= deck.total() {
+        return Ok(());
+    }
+    let message = format!(
+        "a hand of {hand} cannot be dealt from \"{}\", which has {}",
+        deck.id,
+        crate::diag::plural(deck.total(), "card")
+    );
+    Err(Diagnostic::error("hand", message).hint("Deal fewer cards."))
+}
+
+fn printed(deck: &Deck) -> Vec<usize> {
+    (0..deck.cards.len()).filter(|index| deck.cards[*index].count > 0).collect()
+}
+
+/// The fields that say most about these entries: the kind, the cost, then others with a few short values.
+pub fn sorting_fields<'a>(deck: &'a Deck, cards: &[usize]) -> Vec<&'a str> {
+    let roles = &deck.roles;
+    let pictures = [&roles.icon, &roles.image, &roles.color].map(Option::as_deref);
+    let sorts = |field: &&str| {
+        let groups = deck.groups(cards, field);
+        let few = (2..=16).contains(&groups.len()) && groups.len() < cards.len();
+        few && groups.keys().all(|value| value.chars().count() <= 24 && !value.starts_with('#'))
+            && !pictures.contains(&Some(field))
+    };
+    let mut fields: Vec<&str> = deck.field_names().filter(sorts).collect();
+    fields.sort_by_key(|field| {
+        (roles.kind.as_deref() != Some(field), roles.cost.as_deref() != Some(field))
+    });
+    if fields.is_empty() {
+        fields.extend(roles.kind.as_deref().or(roles.title.as_deref()));
+    }
+    fields
+}

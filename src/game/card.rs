@@ -1,0 +1,89 @@
+//! One entry of a deck.
+
+use std::sync::Arc;
+
+use crate::diag::Span;
+use crate::document::{Data, Node};
+use crate::expr::{self, Scope, Value};
+
+#[derive(Clone, Debug)]
+pub struct Card {
+    /// Copies to print.
+    pub count: usize,
+    pub fields: Vec<Field>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Field {
+    pub name: Arc<str>,
+    pub value: Value,
+    /// How a number was typed, if it would print otherwise: `1,5`.
+    pub typed: Option<Arc<str>>,
+    pub span: Span,
+}
+
+impl Field {
+    pub fn new(name: impl Into<Arc<str>>, value: Value, span: &Span) -> Self {
+        Self { name: name.into(), value, typed: None, span: span.clone() }
+    }
+
+    pub fn from_node(node: &Node) -> Self {
+        let typed = if let Data::Plain(_, typed) = &node.data { typed.clone() } else { None };
+        Self { typed, ..Self::new(node.key.clone(), node.value(), &node.span) }
+    }
+
+    /// The value as it prints.
+    pub fn text(&self) -> String {
+        self.typed.as_deref().map_or_else(|| expr::show(&self.value), str::to_owned)
+    }
+}
+
+impl Card {
+    pub fn field(&self, name: &str) -> Option<&Field> {
+        self.fields.iter().find(|field| &*field.name == name)
+    }
+
+    /// The field, unless it is absent or empty.
+    pub fn filled(&self, name: &str) -> Option<&Field> {
+        self.field(name).filter(|field| !expr::is_blank(&field.value))
+    }
+
+    /// A field, or `count`, as it prints.
+    pub fn text(&self, name: &str) -> String {
+        if name == "count" {
+            self.count.to_string()
+        } else {
+            self.field(name).map(Field::text).unwrap_or_default()
+        }
+    }
+
+    /// Replaces the field of that name, or adds it.
+    pub fn set(&mut self, field: Field) {
+        match self.fields.iter_mut().find(|known| known.name == field.name) {
+            Some(known) => *known = field,
+            None => self.fields.push(field),
+        }
+    }
+
+    /// `count`, then the fields.
+    pub fn value(&self) -> Value {
+        let fields = self.fields.iter().map(|field| (&*field.name, field.value.clone()));
+        expr::table([("count", Value::from(self.count))].into_iter().chain(fields))
+    }
+}
+
+impl Scope for Card {
+    fn get(&self, name: &str) -> Option<Value> {
+        match (self.field(name), name) {
+            (Some(field), _) => Some(field.value.clone()),
+            (None, "count") => Some(self.count.into()),
+            (None, "card") => Some(self.value()),
+            (None, _) => None,
+        }
+    }
+
+    fn typed(&self, name: &str) -> Option<&str> {
+        self.field(name)?.typed.as_deref()
+    }
+}

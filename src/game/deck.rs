@@ -1,0 +1,174 @@
+//! Pieces of one size and look: cards, tokens, stands or a board.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use super::{Card, Roles};
+use crate::diag::{Result, Span, excerpt};
+use crate::document::Formulas;
+use crate::expr::{self, Condition, Nested, Scope, Value, budget};
+use crate::geom::{Mm, Size, rounded};
+use crate::piece::Outline;
+
+pub struct Deck {
+    pub id: String,
+    pub title: String,
+    pub span: Span,
+    pub style: Style,
+    pub cards: Vec<Card>,
+    /// Each field that any card has, with the heading to print for it.
+    pub fields: IndexMap<Arc<str>, String>,
+    pub roles: Roles,
+}
+
+/// How a deck's pieces look, apart from what is on each.
+#[derive(Clone)]
+pub struct Style {
+    pub size: Size,
+    pub outline: Outline,
+    /// `None` is laid out from the fields.
+    pub template: Option<Reference>,
+    pub back: Option<Reference>,
+    /// Values for the templates that are no part of any card.
+    pub with: Formulas,
+    /// How far inside the cut text must stay.
+    pub safe: Mm,
+    /// Whether the whole outline is printed, not only marks at its corners.
+    pub cut_lines: bool,
+}
+
+/// The name of a template, and where it is written.
+#[derive(Clone, Debug)]
+pub struct Reference {
+    pub name: String,
+    pub span: Span,
+}
+
+impl Deck {
+    pub fn new(
+        id: &str,
+        title: String,
+        span: &Span,
+        style: Style,
+        cards: Vec<Card>,
+        labels: &[(Arc<str>, String)],
+    ) -> Self {
+        let mut fields: IndexMap<Arc<str>, String> = labels.iter().cloned().collect();
+        for card in &cards {
+            // Cards mostly have the same fields in the same order, which needs no look-up.
+            for (index, field) in card.fields.iter().enumerate() {
+                if fields.get_index(index).is_none_or(|(name, _)| *name != field.name)
+                    && !fields.contains_key(&field.name)
+                {
+                    fields.insert(field.name.clone(), Self::label(&field.name));
+                }
+            }
+        }
+        let roles = Roles::find(&fields.keys().cloned().collect::<Vec<_>>(), &cards);
+        Self { id: id.to_owned(), title, span: span.clone(), style, cards, fields, roles }
+    }
+
+    /// `hit_points` as a heading: `Hit points`.
+    pub fn label(name: &str) -> String {
+        let mut chars = name.chars().map(|c| if c == '_' || c == '-' { ' ' } else { c });
+        chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).collect()
+    }
+
+    /// The number of pieces, copies counted.
+    pub fn total(&self) -> usize {
+        self.cards.iter().map(|card| card.count).sum()
+    }
+
+    pub fn field_names(&self) -> impl Iterator<Item = &str> {
+        self.fields.keys().map(|name| &**name)
+    }
+
+    /// An error unless some card has the field.
+    pub fn require_field(&self, name: &str) -> Result<()> {
+        if name == "count" || self.fields.contains_key(name) {
+            return Ok(());
+        }
+        Err(expr::unknown_field(name, &self.field_names().collect::<Vec<_>>(), &self.subject()))
+    }
+
+    /// The deck, for a message.
+    pub fn subject(&self) -> String {
+        format!("deck \"{}\"", self.id)
+    }
+
+    /// What people call a card: its title, or else its place in the list.
+    pub fn card_title(&self, index: usize) -> String {
+        let title = self.roles.title.as_ref().and_then(|name| self.cards.get(index)?.filled(name));
+        title.map_or_else(|| format!("{} {}", self.title, index + 1), |title| title.text())
+    }
+
+    /// A card, for a message.
+    pub fn card_subject(&self, index: usize) -> String {
+        format!("card \"{}\" in \"{}\"", excerpt(&self.card_title(index), 60), self.id)
+    }
+
+    /// The indices of the entries that are printed and meet `condition`.
+    pub fn matching(&self, condition: Option<&Condition>, game: &dyn Scope) -> Result<Vec<usize>> {
+        let test = |index: usize| {
+            let card = &self.cards[index];
+            let holds = condition.map_or(Ok(true), |condition| {
+                condition.holds(&Nested { inner: card, outer: game })
+            });
+            holds
+                .map(|holds| holds.then_some(index))
+                .map_err(|error| error.about(self.card_subject(index)))
+        };
+        let printed = (0..self.cards.len()).filter(|index| self.cards[*index].count > 0);
+        // Part of a rulebook's work, each card is a step of it.
+        budget::spend(self.cards.len() / 8)?;
+        budget::bounded_for_cards(self.cards.len(), || {
+            printed.filter_map(|index| test(index).transpose()).collect()
+        })
+    }
+
+    /// The copies of these entries.
+    pub fn copies(&self, indices: &[usize]) -> usize {
+        indices.iter().map(|index| self.cards[*index].count).sum()
+    }
+
+    /// These entries by what `field` holds, in the order first met. A list puts a card in several groups.
+    pub fn groups(&self, indices: &[usize], field: &str) -> IndexMap<String, Vec<usize>> {
+        let mut groups = IndexMap::<String, Vec<usize>>::new();
+        for index in indices {
+            let Some(value) = self.cards[*index].get(field).filter(|value| !expr::is_blank(value))
+            else {
+                continue;
+            };
+            for value in value.as_array().unwrap_or(std::slice::from_ref(&value)) {
+                let group = groups.entry(expr::show(value)).or_default();
+                if group.last() != Some(index) {
+                    group.push(*index);
+                }
+            }
+        }
+        groups
+    }
+
+    /// What templates see of the deck that they draw.
+    pub fn summary(&self) -> expr::Map {
+        let [width, height] =
+            [self.style.size.width, self.style.size.height].map(|mm| expr::number(rounded(mm, 3)));
+        expr::map_of([
+            ("id", self.id.as_str().into()),
+            ("title", self.title.as_str().into()),
+            ("total", self.total().into()),
+            ("shape", self.style.outline.name().into()),
+            ("size", vec![width.clone(), height.clone()].into()),
+            ("width", width),
+            ("height", height),
+        ])
+    }
+
+    /// What expressions see as `decks.ID`.
+    pub fn value(&self) -> Value {
+        let mut value = self.summary();
+        expr::insert(&mut value, "cards", self.cards.iter().map(Card::value).collect::<Vec<_>>());
+        value.into()
+    }
+}

@@ -1,0 +1,129 @@
+//! The resolved model of one variant of a game: every source read, every derived card made.
+
+mod card;
+mod deck;
+mod roles;
+mod rule;
+
+use std::sync::{Arc, OnceLock};
+
+pub use card::{Card, Field};
+pub use deck::{Deck, Reference, Style};
+pub use roles::Roles;
+pub use rule::{Bound, Figure, Rule};
+
+use crate::diag::{Diagnostic, Result, Source, Span, did_you_mean};
+use crate::document::Formulas;
+use crate::expr::{self, Map, Scope, Value};
+use crate::print::Choices;
+
+/// The most pieces in a game, and the most entries.
+pub const MOST_PIECES: usize = 200_000;
+/// The name of the game as it is without `--variant`.
+pub const DEFAULT_VARIANT: &str = "default";
+
+pub struct Game {
+    pub id: String,
+    pub title: String,
+    pub span: Span,
+    pub variant: String,
+    /// The names of all variants but the default.
+    pub variants: Vec<String>,
+    /// The `[game]` table, with every key present.
+    pub info: Value,
+    pub values: Map,
+    pub decks: Vec<Deck>,
+    /// Tuck boxes: printed like decks, but no part of the game's lists and counts.
+    pub boxes: Vec<Deck>,
+    pub rules: Vec<Rule>,
+    pub sheets: Vec<Sheet>,
+    pub rulebook: Option<Rulebook>,
+    pub print: Choices,
+    /// In points. Smaller text on a piece is a warning.
+    pub min_font_size: Option<f32>,
+    /// Choices that were made for the user while reading, to tell them.
+    pub notes: Vec<String>,
+    /// `decks` as templates see it, made when one first asks.
+    pub decks_value: OnceLock<Value>,
+}
+
+/// A tracking sheet.
+pub struct Sheet {
+    pub id: String,
+    pub title: String,
+    pub template: Reference,
+    pub with: Formulas,
+    pub copies: usize,
+    pub landscape: bool,
+}
+
+pub struct Rulebook {
+    pub source: Arc<Source>,
+    pub template: Reference,
+    pub cover: Reference,
+    /// `None` leaves it to the length.
+    pub contents: Option<bool>,
+}
+
+impl Game {
+    pub fn deck(&self, id: &str) -> Result<&Deck> {
+        self.decks
+            .iter()
+            .find(|deck| deck.id == id)
+            .ok_or_else(|| unknown_deck(id, self.decks.iter().map(|deck| &*deck.id)))
+    }
+
+    pub fn deck_or_box(&self, id: &str) -> Option<&Deck> {
+        self.decks.iter().chain(&self.boxes).find(|deck| deck.id == id)
+    }
+
+    /// The deck that `--deck` names, or else all.
+    pub fn chosen(&self, id: Option<&str>) -> Result<Vec<&Deck>> {
+        id.map_or_else(
+            || Ok(self.decks.iter().collect()),
+            |id| self.deck(id).map(|deck| vec![deck]).map_err(|error| error.at(&self.span)),
+        )
+    }
+
+    /// The names that every expression of the game may read.
+    pub fn names(&self) -> Vec<&str> {
+        ["game", "decks", "variant"]
+            .into_iter()
+            .chain(expr::entries(&self.values).map(|(name, _)| name))
+            .collect()
+    }
+
+    /// The names that an expression about a card of `deck` may read.
+    pub fn names_with<'a>(&'a self, deck: &'a Deck) -> Vec<&'a str> {
+        deck.field_names().chain(["count", "card"]).chain(self.names()).collect()
+    }
+
+    /// A key of `[game]` as text; empty if it was not given.
+    pub fn about(&self, key: &str) -> String {
+        self.info.get_from_path(key).map(expr::show).unwrap_or_default()
+    }
+}
+
+impl Scope for Game {
+    fn get(&self, name: &str) -> Option<Value> {
+        match name {
+            "game" => Some(self.info.clone()),
+            "variant" => Some(self.variant.as_str().into()),
+            "decks" => {
+                let make = || expr::table(self.decks.iter().map(|deck| (&*deck.id, deck.value())));
+                Some(self.decks_value.get_or_init(make).clone())
+            }
+            _ => expr::field(&self.values, name).cloned(),
+        }
+    }
+}
+
+pub fn unknown_deck<'a>(id: &str, known: impl IntoIterator<Item = &'a str>) -> Diagnostic {
+    Diagnostic::error("unknown-deck", format!("there is no deck \"{id}\""))
+        .hint(did_you_mean(id, known))
+}
+
+pub fn too_many_pieces(what: &str) -> Diagnostic {
+    Diagnostic::error("limit", format!("{what} past the limit of 200,000 pieces a game"))
+        .hint("To print a deck several times over, set the copies in the print dialog.")
+}

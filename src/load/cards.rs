@@ -1,0 +1,125 @@
+//! Entries written in TOML, and what a deck adds to each: looked-up, default and computed fields.
+
+use std::ops::RangeInclusive;
+
+use crate::diag::{Diagnostic, Report, Result, Span, did_you_mean, excerpt};
+use crate::document::{Formulas, Node};
+use crate::expr::{self, Nested, Scope, Value, budget};
+use crate::game::{Card, Field, Game, MOST_PIECES, too_many_pieces};
+
+/// An entry with a wrong count is reported and counts 1, so that the rest can still be checked.
+pub fn written(node: &Node, default_count: usize, report: &mut Report) -> Card {
+    let count = node.get("count").and_then(|given| report.keep(count(&given.value(), &given.span)));
+    let fields =
+        node.entries().filter(|field| &*field.key != "count").map(Field::from_node).collect();
+    Card { count: count.unwrap_or(default_count), fields, span: node.span.clone() }
+}
+
+pub fn count(value: &Value, span: &Span) -> Result<usize> {
+    let shown = excerpt(&expr::show(value), 40);
+    let (problem, hint) = match expr::as_number(value) {
+        Some(number) if number > MOST_PIECES as f64 => {
+            return Err(too_many_pieces(&format!("a count of {shown} is")).at(span));
+        }
+        Some(number) if number < 0.0 => {
+            (format!("{shown} is negative"), "To leave the card out, write count = 0.")
+        }
+        Some(number) if number.fract() != 0.0 => {
+            (format!("{shown} is not a whole number"), "A card cannot be printed in part.")
+        }
+        Some(number) => return Ok(number as usize),
+        None => (
+            format!("\"{shown}\" is not a number"),
+            "Write the copies as a whole number, without quotes: count = 4.",
+        ),
+    };
+    Err(Diagnostic::error("invalid-count", format!("the count {problem}")).at(span).hint(hint))
+}
+
+pub fn whole_number(node: &Node, range: RangeInclusive<usize>) -> Result<usize> {
+    let whole = node
+        .as_number()
+        .filter(|number| number.fract() == 0.0 && *number >= 0.0)
+        .map(|number| number as usize);
+    let wrong = || {
+        node.invalid(format!(
+            "this must be a whole number from {} to {}",
+            range.start(),
+            range.end()
+        ))
+    };
+    whole.filter(|number| range.contains(number)).ok_or_else(wrong)
+}
+
+/// Gives a card a field, or its count. An undefined value leaves the card without the field.
+pub fn assign(card: &mut Card, field: Field) -> Result<()> {
+    if &*field.name == "count" {
+        card.count = count(&field.value, &field.span)?;
+    } else if !field.value.is_undefined() && !field.value.is_none() {
+        card.set(field);
+    }
+    Ok(())
+}
+
+/// `link` is `field = "table"`. A card's own fields win over those of its row.
+pub fn look_up(cards: &mut [Card], link: &Node, game: &Game, report: &mut Report) -> Result<()> {
+    let name = link.as_str().unwrap_or_default();
+    let table = expr::field(&game.values, name).and_then(Value::as_map).ok_or_else(|| {
+        let tables =
+            expr::entries(&game.values).filter(|(_, value)| value.is_map()).map(|(name, _)| name);
+        link.invalid(format!("[values] has no table \"{name}\"")).hint(did_you_mean(name, tables))
+    })?;
+    if !cards.is_empty() && cards.iter().all(|card| card.field(&link.key).is_none()) {
+        let known: Vec<&str> = cards[0].fields.iter().map(|field| &*field.name).collect();
+        return Err(expr::unknown_field(&link.key, &known, "this deck").at(&link.key_span));
+    }
+    for card in cards {
+        let Some(field) = card.filled(&link.key) else { continue };
+        let (key, span) = (field.text(), field.span.clone());
+        let Some(row) = expr::field(table, &key).and_then(Value::as_map) else {
+            let hint = did_you_mean(&key, expr::entries(table).map(|(key, _)| key));
+            report.push(
+                Diagnostic::error("lookup", format!("\"{name}\" has no row \"{key}\""))
+                    .at(&span)
+                    .hint(hint),
+            );
+            continue;
+        };
+        for (name, value) in expr::entries(row) {
+            if card.filled(name).is_none() {
+                budget::spend(1)
+                    .and_then(|()| assign(card, Field::new(name, value.clone(), &span)))
+                    .map_err(|error| error.at(&span))?;
+            }
+        }
+    }
+    Ok(())
+}
+
+pub fn fill_defaults(cards: &mut [Card], defaults: &[&Node]) -> Result<()> {
+    for field in defaults.iter().copied().filter(|node| &*node.key != "count").map(Field::from_node)
+    {
+        budget::spend(cards.len()).map_err(|error| error.at(&field.span))?;
+        cards
+            .iter_mut()
+            .filter(|card| card.filled(&field.name).is_none())
+            .for_each(|card| card.set(field.clone()));
+    }
+    Ok(())
+}
+
+pub fn compute(cards: &mut [Card], computed: &Formulas, game: &dyn Scope) -> Result<()> {
+    for (index, card) in cards.iter_mut().enumerate() {
+        let place = vec![("index", Value::from(index + 1))];
+        let scope = Nested { inner: card, outer: &Nested { inner: &place, outer: game } };
+        let values = computed
+            .values(&scope)
+            .map_err(|error| error.about(format!("for the entry at {}", card.span)))?;
+        for ((name, value), (node, _)) in values.into_iter().zip(&computed.0) {
+            budget::spend(1)
+                .and_then(|()| assign(card, Field::new(name, value, &node.span)))
+                .map_err(|error| error.at(&node.span))?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,286 @@
+//! `[decks.ID]` tables to [`Deck`]s, each after the decks that it is computed from.
+
+use std::path::Path;
+use std::sync::OnceLock;
+
+use super::generate::Generator;
+use super::{Files, cards, keys, reference, table, tuck_box};
+use crate::diag::{Diagnostic, Report, Result};
+use crate::document::{self, Formulas, Node};
+use crate::expr::{self, Condition, Nested, budget};
+use crate::game::{Card, Deck, Game, MOST_PIECES, Style, too_many_pieces, unknown_deck};
+use crate::geom::Size;
+use crate::piece::Outline;
+use crate::spreadsheet::{Format, Options};
+use crate::units;
+
+/// A deck with its files read and its expressions compiled, but not yet run.
+struct Plan<'a> {
+    node: &'a Node,
+    default_count: usize,
+    rows: table::Rows,
+    generators: Vec<Generator>,
+    computed: Formulas,
+    filter: Option<Condition>,
+}
+
+pub fn load_all(files: &Files, root: &Node, game: &mut Game, report: &mut Report) {
+    let nodes: Vec<&Node> = root.entries_of("decks").collect();
+    let mut loader = Loader {
+        files,
+        nodes: &nodes,
+        tried: vec![false; nodes.len()],
+        chain: Vec::new(),
+        game,
+        report,
+    };
+    (0..nodes.len()).for_each(|index| loader.load(index));
+    game.decks.sort_by_key(|deck| nodes.iter().position(|node| *node.key == deck.id));
+    game.decks_value = OnceLock::new();
+    let boxes = nodes
+        .iter()
+        .filter_map(|node| tuck_box::new(game.deck(&node.key).ok()?, node.get("box")?).transpose());
+    game.boxes = boxes.filter_map(|tuck_box| report.keep(tuck_box)).collect();
+}
+
+struct Loader<'a> {
+    files: &'a Files,
+    nodes: &'a [&'a Node],
+    tried: Vec<bool>,
+    /// The decks that are waiting for the current one.
+    chain: Vec<&'a str>,
+    game: &'a mut Game,
+    report: &'a mut Report,
+}
+
+impl<'a> Loader<'a> {
+    fn load(&mut self, index: usize) {
+        if std::mem::replace(&mut self.tried[index], true) {
+            return;
+        }
+        let node = self.nodes[index];
+        self.chain.push(&node.key);
+        let mut found = Report::default();
+        let deck = self.deck(node, &mut found).map_err(|error| error.at(&node.key_span));
+        self.chain.pop();
+        if let Some(deck) = found.keep(deck).flatten() {
+            self.game.decks.push(deck);
+            self.game.decks_value = OnceLock::new();
+        }
+        self.report.extend(found);
+    }
+
+    /// `None` if it needs a deck or a file that could not be read, which is reported already.
+    fn deck(&mut self, node: &'a Node, report: &mut Report) -> Result<Option<Deck>> {
+        let style = style(node, report);
+        let Some(mut plan) = self.plan(node, report)? else { return Ok(None) };
+        let exprs = plan.generators.iter().flat_map(Generator::exprs).chain(plan.computed.exprs());
+        for expr in exprs.chain(plan.filter.iter().map(Condition::expr)) {
+            for id in expr.decks() {
+                if !self.require(id).map_err(|error| error.at(expr.span()))? {
+                    return Ok(None);
+                }
+            }
+        }
+        let mut cards = std::mem::take(&mut plan.rows.cards);
+        let entries: usize = self.game.decks.iter().map(|deck| deck.cards.len()).sum();
+        for generator in &plan.generators {
+            let room = MOST_PIECES.saturating_sub(entries + cards.len());
+            cards.extend(generator.cards(self.game, plan.default_count, room, report)?);
+        }
+        budget::bounded_for_cards(cards.len(), || plan.complete(&mut cards, self.game, report))?;
+
+        let title = node.text_of("title").map_or_else(|| Deck::label(&node.key), str::to_owned);
+        let deck = Deck::new(&node.key, title, &node.key_span, style, cards, &plan.rows.labels);
+        let pieces: usize = self.game.decks.iter().chain([&deck]).map(Deck::total).sum();
+        if pieces.max(entries + deck.cards.len()) > MOST_PIECES {
+            return Err(too_many_pieces(&format!(
+                "with {}, the game has {pieces} pieces, which is",
+                deck.subject()
+            )));
+        }
+        if deck.cards.is_empty() && !report.has_errors() {
+            let hint = format!(
+                "Add [[decks.{}.cards]] entries, or a source with rows under its header.",
+                deck.id
+            );
+            report.push(
+                Diagnostic::warning("empty", format!("{} has no cards", deck.subject()))
+                    .at(&deck.span)
+                    .hint(hint),
+            );
+        }
+        Ok(Some(deck))
+    }
+
+    /// Loads the deck `id` first. False if that failed.
+    fn require(&mut self, id: &str) -> Result<bool> {
+        let ids = || self.nodes.iter().map(|node| &*node.key);
+        let index = ids().position(|known| known == id).ok_or_else(|| unknown_deck(id, ids()))?;
+        if self.chain.contains(&id) {
+            return Err(document::cycle(
+                "these decks are computed from each other",
+                self.chain.iter().copied().chain([id]),
+            ));
+        } else if self.chain.len() >= budget::NESTING {
+            return Err(budget::too_deep("these derived decks are"));
+        }
+        self.load(index);
+        Ok(self.game.deck(id).is_ok())
+    }
+
+    fn plan(&mut self, node: &'a Node, report: &mut Report) -> Result<Option<Plan<'a>>> {
+        let default_count = node.get("defaults").and_then(|defaults| defaults.get("count"));
+        let mut plan = Plan {
+            node,
+            default_count: default_count
+                .map_or(Ok(1), |count| cards::count(&count.value(), &count.span))?,
+            rows: table::Rows::default(),
+            generators: Vec::new(),
+            computed: Formulas::new(node.entries_of("computed"), report),
+            filter: node
+                .get("where")
+                .map(|test| Condition::new(test.as_str().unwrap_or_default(), &test.span))
+                .transpose()?,
+        };
+        plan.add_written(node, report)?;
+        for source in node.items_of("source") {
+            let path = source.as_str().unwrap_or_default();
+            let file = self.files.world.find(path).map_err(|error| error.at(&source.span))?;
+            if let Some(format) = Format::of_path(Path::new(path)) {
+                let given = &self.files.options;
+                let options = Options {
+                    sheet: node.text_of("sheet").or(given.sheet.as_deref()),
+                    count_column: node.text_of("count_column").or(given.count_column.as_deref()),
+                };
+                let Some(rows) = table::read(&file, format, &options, report) else {
+                    return Ok(None);
+                };
+                plan.rows.cards.extend(rows.cards);
+                plan.rows.labels.extend(rows.labels);
+                self.game
+                    .notes
+                    .extend((!self.game.notes.contains(&rows.note)).then_some(rows.note));
+            } else if path.to_lowercase().ends_with(".toml") {
+                let root = document::read(&file.text()?, keys::SOURCE, report)?;
+                plan.add_written(&root, report)?;
+            } else {
+                return Err(source
+                    .invalid(format!("Deckle cannot read \"{path}\""))
+                    .hint("Save it as .csv, .tsv, .xlsx or .toml."));
+            }
+            if plan.rows.cards.len() > MOST_PIECES {
+                return Err(too_many_pieces("these sources are").at(&source.span));
+            }
+        }
+        Ok(Some(plan))
+    }
+}
+
+impl Plan<'_> {
+    fn add_written(&mut self, table: &Node, report: &mut Report) -> Result<()> {
+        self.rows.cards.extend(
+            table
+                .items_of("cards")
+                .iter()
+                .map(|card| cards::written(card, self.default_count, report)),
+        );
+        for generator in table.items_of("generate") {
+            self.generators.push(Generator::new(generator, report)?);
+        }
+        Ok(())
+    }
+
+    fn complete(&self, cards: &mut Vec<Card>, game: &Game, report: &mut Report) -> Result<()> {
+        // Defaults come first for the fields that a look-up goes by, and last for the rest.
+        let links = self.node.get("lookup");
+        let (early, late): (Vec<&Node>, Vec<&Node>) = self
+            .node
+            .entries_of("defaults")
+            .partition(|default| links.is_some_and(|links| links.get(&default.key).is_some()));
+        cards::fill_defaults(cards, &early)?;
+        self.node
+            .entries_of("lookup")
+            .try_for_each(|link| cards::look_up(cards, link, game, report))?;
+        cards::fill_defaults(cards, &late)?;
+        if !self.computed.0.is_empty() || self.filter.is_some() {
+            self.check_names(cards, game, report);
+            cards::compute(cards, &self.computed, game)?;
+        }
+        if let Some(filter) = &self.filter {
+            let kept = cards.iter().map(|card| filter.holds(&Nested { inner: card, outer: game }));
+            let mut kept = kept.collect::<Result<Vec<_>>>()?.into_iter();
+            cards.retain(|_| kept.next().unwrap_or(true));
+        }
+        if self.node.flag_of("decimal_comma") == Some(true) {
+            for field in cards
+                .iter_mut()
+                .flat_map(|card| &mut card.fields)
+                .filter(|field| field.value.is_number())
+            {
+                field.typed = Some(field.text().replace('.', ",").into());
+            }
+        }
+        Ok(())
+    }
+
+    fn check_names(&self, cards: &[Card], game: &Game, report: &mut Report) {
+        let fields: indexmap::IndexSet<&str> =
+            cards.iter().flat_map(|card| &card.fields).map(|field| &*field.name).collect();
+        let mut known: Vec<&str> =
+            fields.into_iter().chain(["count", "card", "index"]).chain(game.names()).collect();
+        let owner = format!("deck \"{}\"", self.node.key);
+        self.computed.check_names(&mut known, &owner, report);
+        report.extend(
+            self.filter.iter().flat_map(|filter| filter.expr().unknown_names(&known, &owner)),
+        );
+    }
+}
+
+fn style(node: &Node, report: &mut Report) -> Style {
+    use Outline::{Drawn, Hex, Rect, Round};
+    let shapes = [
+        ("rect", Rect),
+        ("square", Rect),
+        ("round", Round),
+        ("circle", Round),
+        ("hex", Hex),
+        ("drawn", Drawn),
+    ];
+    let outline =
+        node.get("shape").and_then(|shape| report.keep(shape.choice(&shapes))).unwrap_or(Rect);
+    let size = match node.get("size") {
+        Some(given) => report.keep(size(given, outline)),
+        None => matches!(outline, Round | Hex).then(|| token(25.0, outline)),
+    };
+    let size = size.unwrap_or(units::POKER);
+    let size =
+        if node.flag_of("landscape") == Some(true) { size.portrait().turned() } else { size };
+    Style {
+        size,
+        outline,
+        template: node.get("template").and_then(reference),
+        back: node.get("back").and_then(reference),
+        with: Formulas::new(node.entries_of("with"), report),
+        safe: node
+            .get("safe")
+            .and_then(|safe| report.keep(safe.mm()))
+            .unwrap_or((size.short_side() * 0.07).min(3.0)),
+        cut_lines: node
+            .flag_of("cut_lines")
+            .unwrap_or(outline != Rect || size.width.max(size.height) <= 40.0),
+    }
+}
+
+fn size(node: &Node, outline: Outline) -> Result<Size> {
+    let size = match node.mm() {
+        Ok(width) => units::usable(token(width, outline)),
+        Err(_) => units::parse_size(&expr::show(&node.value()), units::CARDS),
+    };
+    size.map_err(|message| node.invalid(message))
+}
+
+/// A regular piece of this width. A hexagon's is measured across its flat sides.
+fn token(width: f32, outline: Outline) -> Size {
+    Size::new(width, if outline == Outline::Hex { width * 2.0 / 3f32.sqrt() } else { width })
+}

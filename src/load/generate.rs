@@ -1,0 +1,160 @@
+//! `[[decks.ID.generate]]`: an entry for each combination of some lists.
+
+use std::sync::Arc;
+
+use super::cards::assign;
+use crate::diag::{Diagnostic, Report, Result};
+use crate::document::{Formula, Formulas, Node};
+use crate::expr::{self, Condition, Expr, Nested, Value, budget};
+use crate::game::{Card, Field, Game, MOST_PIECES, too_many_pieces};
+
+pub struct Generator {
+    node: Node,
+    lists: Vec<(Node, Formula)>,
+    filter: Option<Condition>,
+    fields: Formulas,
+}
+
+/// One item of a list: what its name stands for, and the fields that it gives a card.
+struct Item {
+    value: Value,
+    fields: Vec<Field>,
+}
+
+impl Generator {
+    pub fn new(node: &Node, report: &mut Report) -> Result<Self> {
+        if node.get("for").is_some_and(|lists| !lists.is_table()) {
+            return Err(node
+                .invalid("`for` must be a table")
+                .hint("Write for = { suit = [\"Sun\", \"Moon\"], rank = \"range(end=5)\" }."));
+        }
+        let lists = node
+            .entries_of("for")
+            .map(|list| Ok((list.clone(), Formula::bare(list)?)))
+            .collect::<Result<_>>()?;
+        let filter = node
+            .get("where")
+            .map(|test| Condition::new(&expr::show(&test.value()), &test.span))
+            .transpose()?;
+        let fields = Formulas::new(
+            node.entries().filter(|field| !matches!(&*field.key, "for" | "where")),
+            report,
+        );
+        Ok(Self { node: node.clone(), lists, filter, fields })
+    }
+
+    pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
+        let lists = self.lists.iter().flat_map(|(_, list)| list.exprs());
+        lists.chain(self.filter.iter().map(Condition::expr)).chain(self.fields.exprs())
+    }
+
+    /// At most `room` entries.
+    pub fn cards(
+        &self,
+        game: &Game,
+        default_count: usize,
+        room: usize,
+        report: &mut Report,
+    ) -> Result<Vec<Card>> {
+        let mut known = game.names();
+        let unknown = self
+            .lists
+            .iter()
+            .flat_map(|(_, list)| list.exprs())
+            .flat_map(|expr| expr.unknown_names(&known, "[values]"));
+        unknown.into_iter().next().map_or(Ok(()), Err)?;
+        let lists = budget::bounded(|| {
+            self.lists
+                .iter()
+                .map(|(node, list)| items(node, &list.value(game)?))
+                .collect::<Result<Vec<_>>>()
+        })?;
+        let combinations =
+            lists.iter().fold(1usize, |product, items| product.saturating_mul(items.len()));
+        if combinations > room.min(MOST_PIECES) {
+            return Err(too_many_pieces("these combinations are").at(&self.node.span));
+        }
+
+        let given: indexmap::IndexSet<&str> = lists
+            .iter()
+            .flatten()
+            .flat_map(|item| &item.fields)
+            .map(|field| &*field.name)
+            .collect();
+        known.extend(
+            given.into_iter().chain(self.lists.iter().map(|(node, _)| &*node.key)).chain(["count"]),
+        );
+        let mut unknown = Report::default();
+        unknown.extend(
+            self.filter.iter().flat_map(|filter| filter.expr().unknown_names(&known, "this entry")),
+        );
+        self.fields.check_names(&mut known, "this entry", &mut unknown);
+        if unknown.has_errors() && combinations > 0 {
+            report.extend(unknown);
+            return Ok(Vec::new());
+        }
+        budget::bounded_for_cards(combinations, || {
+            let cards = (0..combinations)
+                .filter_map(|number| self.card(&lists, number, default_count, game).transpose());
+            cards.collect::<Result<_>>().map_err(|error| error.at(&self.node.span))
+        })
+    }
+
+    /// The last list turns fastest, as digits do.
+    fn card(
+        &self,
+        lists: &[Vec<Item>],
+        mut number: usize,
+        count: usize,
+        game: &Game,
+    ) -> Result<Option<Card>> {
+        let mut chosen: Vec<&Item> = Vec::new();
+        for items in lists.iter().rev() {
+            chosen.insert(0, &items[number % items.len()]);
+            number /= items.len();
+        }
+        let mut card = Card { count, fields: Vec::new(), span: self.node.span.clone() };
+        let mut names: Vec<(Arc<str>, Value)> = Vec::new();
+        for (item, (node, _)) in chosen.iter().zip(&self.lists) {
+            budget::spend(4 * item.fields.len())?;
+            item.fields.iter().try_for_each(|field| assign(&mut card, field.clone()))?;
+            names.push((node.key.clone(), item.value.clone()));
+        }
+        let scope = Nested { inner: &names, outer: &Nested { inner: &card, outer: game } };
+        if !self.filter.as_ref().map_or(Ok(true), |filter| filter.holds(&scope))? {
+            return Ok(None);
+        }
+        for ((name, value), (node, _)) in
+            self.fields.values(&scope)?.into_iter().zip(&self.fields.0)
+        {
+            budget::spend(4)?;
+            assign(&mut card, Field::new(name, value, &node.span))?;
+        }
+        Ok(Some(card))
+    }
+}
+
+fn items(node: &Node, list: &Value) -> Result<Vec<Item>> {
+    let own = |value: &Value| Field::new(node.key.clone(), value.clone(), &node.span);
+    let spread = |value: &Value| -> Vec<Field> {
+        let fields = value.as_map().into_iter().flat_map(expr::entries);
+        fields.map(|(name, value)| Field::new(name, value.clone(), &node.span)).collect()
+    };
+    if let Some(items) = list.as_array() {
+        let item = |value: &Value| Item {
+            value: value.clone(),
+            fields: if value.is_map() { spread(value) } else { vec![own(value)] },
+        };
+        Ok(items.iter().map(item).collect())
+    } else if let Some(rows) = list.as_map() {
+        let item = |(key, row): (&str, &Value)| Item {
+            value: key.into(),
+            fields: [own(&key.into())].into_iter().chain(spread(row)).collect(),
+        };
+        Ok(expr::entries(rows).map(item).collect())
+    } else {
+        let message = format!("{}: this must be a list or a table", node.key);
+        let hint = "Write a list, the name of one in [values], \"decks.ID.cards\" or \"range(start=1, end=10)\".";
+        Err(Diagnostic::error("invalid-value", message).at(&node.span).hint(hint))
+    }
+}

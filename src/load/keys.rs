@@ -1,0 +1,134 @@
+//! Every key of the game file.
+
+use crate::document::Kind::{
+    Amount, Fields, Flag, List, Named, Number, Switch, Table, Text, Texts,
+};
+use crate::document::{FORMAT, Key, Keys, Kind, key};
+use crate::print;
+
+pub const ABOUT: Keys = &[
+    key("title", Text, "The game's name."),
+    key("subtitle", Text, "A line for the cover."),
+    key("author", Text, "Who made it."),
+    key("players", Amount, "For the cover: \"2-4\"."),
+    key("time", Amount, "For the cover: \"20 minutes\"."),
+    key("age", Amount, "For the cover: \"8+\"."),
+    key("icon", Text, "The icon of the cover and of the built-in backs."),
+    key("color", Text, "The colour of the rulebook, the sheets and the built-in templates."),
+    key("font", Text, "The font of their headings."),
+    key(
+        "min_font_size",
+        Number,
+        "Warn of text on a piece that ends up smaller than this, in points.",
+    ),
+];
+
+const CARDS: Key = key("cards", List(&Fields), "The entries. Every key but count is your own.");
+const GENERATE: Key = key(
+    "generate",
+    List(&Fields),
+    "Makes an entry for each combination of the lists in its `for` table.",
+);
+
+const BOX: Keys = &[
+    key("thickness", Amount, "Of one card: 0.3 mm unless you say, or 0.6 mm in sleeves."),
+    key("sleeved", Flag, "Leave room for sleeves."),
+    key("template", Text, "A template that extends tuck-box."),
+];
+
+const DECK: Keys = &[
+    key("title", Text, "What the rulebook and the page footers call the deck."),
+    key("template", Text, "The front. Without one, cards are laid out from their fields."),
+    key("back", Text, "The back: a template too, which sees the card."),
+    key("size", Amount, "A name such as poker, \"45x68mm\", or one length for a token's width."),
+    key("landscape", Flag, "Turn the size on its side."),
+    key("shape", Text, "The cut: rect, round, hex, or drawn (by the template's cut lines)."),
+    key("safe", Amount, "How far inside the cut text must stay."),
+    key("cut_lines", Flag, "Print the whole outline, not only crop marks."),
+    key("source", Texts, "More cards, from .toml, .csv, .tsv or .xlsx files."),
+    key("sheet", Text, "The sheet of an .xlsx source."),
+    key("count_column", Text, "The column of a spreadsheet that holds the copies."),
+    key("decimal_comma", Flag, "Print 1.5 as 1,5."),
+    CARDS,
+    GENERATE,
+    key(
+        "lookup",
+        Named(&Text),
+        "field = \"table\": each card gains the fields of its row in that table of [values].",
+    ),
+    key("defaults", Fields, "Fields for the cards that lack them."),
+    key("computed", Fields, "Fields worked out for every card, with Tera."),
+    key("where", Text, "Keep only the entries for which this holds."),
+    key("with", Fields, "Values for the templates that are no part of any card."),
+    key("box", Switch(BOX), "Also print a tuck box for the deck."),
+];
+
+const CHECK: Keys = &[
+    key("deck", Text, "The deck to check."),
+    key("where", Text, "Count only the cards for which this holds."),
+    key(
+        "per",
+        Texts,
+        "The rule holds for each value of this field, or each combination of several.",
+    ),
+    key("exactly", Amount, "The figure must be this."),
+    key("min", Amount, "The figure must be at least this."),
+    key("max", Amount, "The figure must be at most this."),
+    key("sum", Text, "The figure is this field's total, copies counted."),
+    key("hand", Number, "The figure is a chance, for a hand of this many cards."),
+    key("at_least", Number, "How many cards of that hand must match."),
+    key("equal", Flag, "Every group has the same figure."),
+    key("unique", Text, "No two entries share this field."),
+    key("same_back", Flag, "The backs of the deck, or of each group, look identical."),
+    key("level", Text, "error or warning."),
+    key("note", Text, "Why the rule is there; shown when it fails."),
+    key("variants", Texts, "Check only these variants. The game itself is \"default\"."),
+];
+
+const SHEET: Keys = &[
+    key("title", Text, "The heading."),
+    key("template", Text, "The page's template."),
+    key("with", Fields, "Values for the template."),
+    key("copies", Number, "How many times to print it."),
+    key("landscape", Flag, "Turn the paper on its side."),
+];
+
+const RULEBOOK: Keys = &[
+    key("template", Text, "The template of a page."),
+    key("cover", Text, "The template of the cover."),
+    key("contents", Flag, "Print a table of contents, or never."),
+];
+
+const VALUES: Key = key(
+    "values",
+    Fields,
+    "Values stated once, which templates, checks and the rulebook can read by name.",
+);
+const DECKS: Key =
+    key("decks", Named(&Table(DECK)), "Cards, tokens, folded pieces and boards, by id.");
+const CHECKS: Key = key("checks", List(&Table(CHECK)), "Count rules.");
+const SHEETS: Key = key("sheets", Named(&Table(SHEET)), "Tracking sheets, by id.");
+const GAME: Key = key("game", Table(ABOUT), "About the game.");
+
+const VARIANT: Keys =
+    &[key("note", Text, "What the variant is for."), GAME, VALUES, DECKS, CHECKS, SHEETS];
+
+pub const FILE: Kind = Table(&[
+    FORMAT,
+    key("include", Texts, "Game files whose tables this one builds on."),
+    GAME,
+    VALUES,
+    DECKS,
+    CHECKS,
+    SHEETS,
+    key("rulebook", Table(RULEBOOK), "The look of the rulebook."),
+    key("print", Table(print::KEYS), "How to print, unless a flag says otherwise."),
+    key("variants", Named(&Table(VARIANT)), "Other versions of the game, each laid over it."),
+]);
+
+/// A `.toml` source of cards.
+pub const SOURCE: Kind = Table(&[FORMAT, CARDS, GENERATE]);
+
+/// The user's own `config.toml`.
+pub const CONFIG: Kind =
+    Table(&[key("print", Table(print::KEYS), "How your printer prints."), FORMAT]);

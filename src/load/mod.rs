@@ -1,0 +1,300 @@
+//! Files to a [`Game`]. Every problem that can be found in one run is reported in it.
+
+mod cards;
+mod deck;
+mod generate;
+pub mod keys;
+mod locate;
+mod rule;
+mod table;
+mod tuck_box;
+
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+pub use locate::{Location, locate};
+
+use crate::diag::{Diagnostic, Report, Result, Source, Span, did_you_mean};
+use crate::document::{self, Formulas, Node};
+use crate::expr::{self, Value, budget};
+use crate::game::{DEFAULT_VARIANT, Deck, Game, Reference, Rulebook, Sheet};
+use crate::print::Choices;
+use crate::world::{File, GAME_FILE, World};
+
+pub const RULES_FILE: &str = "rules.md";
+/// The lists that an including file or a variant adds to, rather than replaces.
+const GROWING: &[&str] = &["cards", "generate", "checks"];
+/// The names of files that `build` writes for itself.
+const RESERVED_IDS: &[&str] = &["rules", "rules-booklet", "print-all", "changes", "selection"];
+
+/// What the command line says about reading spreadsheets.
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct TableOptions {
+    /// The column of a spreadsheet that holds the copies
+    #[arg(long, value_name = "NAME")]
+    pub count_column: Option<String>,
+    /// The sheet to read from a workbook [default: the first]
+    #[arg(long, value_name = "NAME")]
+    pub sheet: Option<String>,
+}
+
+/// A game's files, read and validated, from which each variant can be made.
+pub struct Files {
+    world: Arc<World>,
+    id: String,
+    root: Node,
+    options: TableOptions,
+}
+
+impl Files {
+    pub fn read(
+        location: &Location,
+        world: &Arc<World>,
+        options: &TableOptions,
+        report: &mut Report,
+    ) -> Option<Self> {
+        let root = match &location.list {
+            Some(list) => bare_list(&location.id, list, world),
+            None => read_with_includes(world, GAME_FILE, &mut Vec::new(), &mut 0, report),
+        };
+        Some(Self {
+            world: world.clone(),
+            id: location.id.clone(),
+            root: report.keep(root)?,
+            options: options.clone(),
+        })
+    }
+
+    /// The default first.
+    pub fn variants(&self) -> Vec<&str> {
+        [DEFAULT_VARIANT]
+            .into_iter()
+            .chain(self.root.entries_of("variants").map(|node| &*node.key))
+            .collect()
+    }
+
+    /// The game in one variant. A deck that could not be read is left out, and reported.
+    pub fn game(&self, variant: &str, report: &mut Report) -> Option<Game> {
+        let root = report.keep(self.in_variant(variant))?;
+        let about = root.get("game");
+        let title = about
+            .and_then(|about| about.text_of("title"))
+            .map_or_else(|| Deck::label(&self.id), str::to_owned);
+        let info =
+            keys::ABOUT.iter().map(|key| match about.and_then(|about| about.get(key.name)) {
+                None if key.name == "title" => (key.name, title.as_str().into()),
+                given => (key.name, given.map_or_else(|| Value::from(""), Node::value)),
+            });
+        let mut game = Game {
+            id: self.id.clone(),
+            info: expr::table(info.chain([("id", self.id.as_str().into())])),
+            title,
+            span: Span::file(&root.span.source.name),
+            variant: variant.to_owned(),
+            variants: self.variants()[1..].iter().map(|name| (*name).to_owned()).collect(),
+            values: expr::map_of(root.entries_of("values").map(|node| (&*node.key, node.value()))),
+            decks: Vec::new(),
+            boxes: Vec::new(),
+            rules: Vec::new(),
+            sheets: root.entries_of("sheets").filter_map(|node| sheet(node, report)).collect(),
+            rulebook: report.keep(self.rulebook(&root)).flatten(),
+            print: root.get("print").map(|print| Choices::read(print, report)).unwrap_or_default(),
+            min_font_size: about
+                .and_then(|about| about.get("min_font_size")?.as_number())
+                .map(|size| size as f32),
+            notes: Vec::new(),
+            decks_value: OnceLock::new(),
+        };
+        check_names(&root, report);
+        deck::load_all(self, &root, &mut game, report);
+        game.rules = root
+            .items_of("checks")
+            .iter()
+            .filter_map(|node| rule::read(node, &root, &game, report))
+            .collect();
+        if root.get("decks").is_none()
+            && game.sheets.is_empty()
+            && game.rulebook.is_none()
+            && !report.has_errors()
+        {
+            let hint =
+                format!("Add a deck, as [[decks.cards.cards]] with a title, or a {RULES_FILE}.");
+            report.push(
+                Diagnostic::error("empty", "this game has nothing to print")
+                    .at(&game.span)
+                    .hint(hint),
+            );
+        }
+        Some(game)
+    }
+
+    fn in_variant(&self, name: &str) -> Result<Node> {
+        let mut root = self.root.clone();
+        let variants = root.remove("variants");
+        if name != DEFAULT_VARIANT {
+            let variant =
+                variants.and_then(|mut variants| variants.remove(name)).ok_or_else(|| {
+                    Diagnostic::error(
+                        "unknown-variant",
+                        format!("\"{}\" has no variant \"{name}\"", self.id),
+                    )
+                    .at(&Span::file(&root.span.source.name))
+                    .hint(did_you_mean(name, self.variants()))
+                })?;
+            check_id(&variant, &[DEFAULT_VARIANT, "png", "tts"])?;
+            root.merge(variant, GROWING);
+        }
+        Ok(root)
+    }
+
+    fn rulebook(&self, root: &Node) -> Result<Option<Rulebook>> {
+        if root.flag_of(BARE).is_some() {
+            return Ok(None);
+        }
+        let found = self
+            .world
+            .find_optional(RULES_FILE)
+            .map_err(|error| error.at(&Span::file(self.world.name(RULES_FILE))))?;
+        let Some(file) = found else { return Ok(None) };
+        let table = root.get("rulebook");
+        let template =
+            |key: &str, default: &str| match table.and_then(|table| reference(table.get(key)?)) {
+                Some(named) => named,
+                None => Reference { name: default.to_owned(), span: Span::file(&file.name) },
+            };
+        Ok(Some(Rulebook {
+            source: file.text()?,
+            template: template("template", "rulebook"),
+            cover: template("cover", "rulebook-cover"),
+            contents: table.and_then(|table| table.flag_of("contents")),
+        }))
+    }
+}
+
+/// Marks the game file that stands in for a bare list. No real game file passes validation with it.
+const BARE: &str = "bare";
+
+fn bare_list(id: &str, list: &str, world: &World) -> Result<Node> {
+    let text = format!(
+        "{BARE} = true\ngame.title = {}\ndecks.cards.source = {}",
+        toml::Value::from(Deck::label(id)),
+        toml::Value::from(list)
+    );
+    let mut root = document::parse(&Source::new("", text))?;
+    root.place_all(&Span::file(world.name(list)));
+    Ok(root)
+}
+
+/// `chain` is the files that are being included, and `read` counts all so far.
+fn read_with_includes(
+    world: &World,
+    path: &str,
+    chain: &mut Vec<File>,
+    read: &mut usize,
+    report: &mut Report,
+) -> Result<Node> {
+    let file = world.find(path)?;
+    *read += 1;
+    if chain.iter().any(|outer| outer.path == file.path) {
+        return Err(document::cycle(
+            "these files include each other",
+            chain.iter().chain([&file]).map(|file| &*file.name),
+        ));
+    } else if *read > budget::NESTING {
+        return Err(budget::too_deep("these includes are"));
+    }
+    let mut own = document::read(&file.text()?, keys::FILE, report)?;
+    let Some(includes) = own.remove("include") else { return Ok(own) };
+    chain.push(file);
+    let mut root = Node { data: document::Data::Table(Default::default()), ..own.clone() };
+    for include in includes.items() {
+        let path = include.as_str().unwrap_or_default();
+        root.merge(
+            read_with_includes(world, path, chain, read, report)
+                .map_err(|error| error.at(&include.span))?,
+            GROWING,
+        );
+    }
+    chain.pop();
+    root.merge(own, GROWING);
+    Ok(root)
+}
+
+/// The `[print]` table of the user's own file, if they have one.
+pub fn config(path: &Path, report: &mut Report) -> Choices {
+    let read =
+        |report: &mut Report| document::read(&File::trusted(path).text()?, keys::CONFIG, report);
+    let root =
+        if path.is_file() { Some(read(report)).and_then(|root| report.keep(root)) } else { None };
+    root.and_then(|root| root.get("print").map(|print| Choices::read(print, report)))
+        .unwrap_or_default()
+}
+
+fn reference(node: &Node) -> Option<Reference> {
+    Some(Reference { name: node.as_str()?.to_owned(), span: node.span.clone() })
+}
+
+fn sheet(node: &Node, report: &mut Report) -> Option<Sheet> {
+    let copies = node.get("copies").map_or(Ok(1), |copies| cards::whole_number(copies, 1..=500));
+    let id = node.key.to_string();
+    Some(Sheet {
+        title: node.text_of("title").map_or_else(|| Deck::label(&id), str::to_owned),
+        template: node
+            .get("template")
+            .and_then(reference)
+            .unwrap_or(Reference { name: id.clone(), span: node.key_span.clone() }),
+        with: Formulas::new(node.entries_of("with"), report),
+        copies: report.keep(copies)?,
+        landscape: node.flag_of("landscape").unwrap_or(false),
+        id,
+    })
+}
+
+/// Ids become file names, so they must be plain and must not meet, even where case is ignored.
+fn check_names(root: &Node, report: &mut Report) {
+    let mut taken: Vec<String> = RESERVED_IDS.iter().map(|id| (*id).to_owned()).collect();
+    for deck in root.entries_of("decks") {
+        taken.extend(
+            ["backs", "full", "box"].map(|suffix| format!("{}-{suffix}", deck.key.to_lowercase())),
+        );
+    }
+    for node in root.entries_of("decks").chain(root.entries_of("sheets")) {
+        report.keep(check_id(node, &taken));
+        taken.push(node.key.to_lowercase());
+    }
+    for node in root
+        .entries_of("values")
+        .filter(|node| ["game", "decks", "variant", "card", "count"].contains(&&*node.key))
+    {
+        let message = format!("\"{}\" is a name that Deckle gives a value of its own", node.key);
+        report.push(
+            Diagnostic::error("invalid-id", message)
+                .at(&node.key_span)
+                .hint("Choose another name."),
+        );
+    }
+}
+
+fn check_id(node: &Node, taken: &[impl AsRef<str>]) -> Result<()> {
+    let id = node.key.to_lowercase();
+    let plain = id.starts_with(char::is_alphanumeric)
+        && id.chars().all(|c| c.is_alphanumeric() || c == '-' || c == '_');
+    let port = id.len() == 4
+        && (id.starts_with("com") || id.starts_with("lpt"))
+        && id.ends_with(|c: char| c.is_ascii_digit());
+    let (problem, hint) = if !plain || id.len() > 100 {
+        (
+            "cannot be an id, because ids name files",
+            "Use up to 100 letters, digits, - and _. For a longer name set title.",
+        )
+    } else if port || ["con", "prn", "aux", "nul"].contains(&&*id) {
+        ("cannot be an id, because Windows allows no file of that name", "Choose another id.")
+    } else if taken.iter().any(|taken| taken.as_ref() == id) {
+        ("cannot be an id, because another output has that name", "Choose another id.")
+    } else {
+        return Ok(());
+    };
+    Err(Diagnostic::error("invalid-id", format!("\"{}\" {problem}", node.key))
+        .at(&node.key_span)
+        .hint(hint))
+}

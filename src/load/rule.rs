@@ -1,0 +1,168 @@
+//! `[[checks]]` entries to [`Rule`]s. A check that could never fail is an error.
+
+use super::cards::whole_number;
+use crate::diag::{Diagnostic, Level, Report, Result, did_you_mean};
+use crate::document::{Formula, Node};
+use crate::expr::{self, Condition};
+use crate::game::{Bound, DEFAULT_VARIANT, Deck, Figure, Game, MOST_PIECES, Rule};
+
+/// `None` if the rule is wrong, is for another variant, or is about a deck that could not be read.
+pub fn read(node: &Node, root: &Node, game: &Game, report: &mut Report) -> Option<Rule> {
+    if !report.keep(applies(node, game))? {
+        return None;
+    }
+    let id = node
+        .get("deck")
+        .ok_or_else(|| useless(node, "it names no deck", "Add deck = \"…\" with a deck's id."));
+    let id = report.keep(id)?;
+    let deck = game.deck(id.as_str()?).map_err(|error| error.at(&id.span));
+    if deck.is_err()
+        && root
+            .get("decks")
+            .is_some_and(|decks| decks.get(id.as_str().unwrap_or_default()).is_some())
+    {
+        return None;
+    }
+    let deck = report.keep(deck)?;
+
+    let mut found = Report::default();
+    let mut field = |node: &Node| {
+        let name = node.as_str().unwrap_or_default();
+        found.keep(deck.require_field(name).map_err(|error| error.at(&node.span)));
+        name.to_owned()
+    };
+    let per = node.items_of("per").iter().map(&mut field).collect();
+    let sum = node.get("sum").map(&mut field);
+    let unique = node.get("unique").map(|unique| (field(unique), unique.span.clone()));
+    let filter =
+        node.get("where").and_then(|test| found.keep(Condition::new(test.as_str()?, &test.span)));
+    found.extend(
+        filter.iter().flat_map(|filter| {
+            filter.expr().unknown_names(&game.names_with(deck), &deck.subject())
+        }),
+    );
+    let asked = |key: &str| {
+        node.get(key).filter(|_| node.flag_of(key) == Some(true)).map(|flag| flag.span.clone())
+    };
+    let levels = [("error", Level::Error), ("warning", Level::Warning)];
+    let rule = Rule {
+        span: node.span.clone(),
+        deck: deck.id.clone(),
+        filter,
+        per,
+        figure: found.keep(figure(node, sum)).unwrap_or(Figure::Count),
+        exactly: node.get("exactly").and_then(|node| found.keep(bound(node, game))),
+        min: node.get("min").and_then(|node| found.keep(bound(node, game))),
+        max: node.get("max").and_then(|node| found.keep(bound(node, game))),
+        equal: asked("equal"),
+        unique,
+        same_back: asked("same_back"),
+        level: node
+            .get("level")
+            .and_then(|level| found.keep(level.choice(&levels)))
+            .unwrap_or(Level::Error),
+        note: node.text_of("note").map(str::to_owned),
+    };
+    if !found.has_errors() {
+        found.keep(can_fail(&rule, node, deck));
+    }
+    let sound = !found.has_errors();
+    report.extend(found);
+    sound.then_some(rule)
+}
+
+fn applies(node: &Node, game: &Game) -> Result<bool> {
+    let known = || game.variants.iter().map(String::as_str).chain([DEFAULT_VARIANT]);
+    let named = node.items_of("variants");
+    if let Some(wrong) =
+        named.iter().find(|name| !known().any(|known| name.as_str() == Some(known)))
+    {
+        let name = wrong.as_str().unwrap_or_default();
+        let error = Diagnostic::error("unknown-variant", format!("there is no variant \"{name}\""));
+        return Err(error.at(&wrong.span).hint(did_you_mean(name, known())));
+    }
+    Ok(named.is_empty() || named.iter().any(|name| name.as_str() == Some(&game.variant)))
+}
+
+fn bound(node: &Node, game: &Game) -> Result<Bound> {
+    let formula = Formula::bare(node)?;
+    formula
+        .exprs()
+        .iter()
+        .flat_map(|expr| expr.unknown_names(&game.names(), "[values]"))
+        .next()
+        .map_or(Ok(()), Err)?;
+    let value = expr::as_number(&formula.value(game)?).filter(|value| value.is_finite());
+    Ok(Bound {
+        value: value.ok_or_else(|| node.invalid("this must be a number"))?,
+        span: node.span.clone(),
+    })
+}
+
+fn figure(node: &Node, sum: Option<String>) -> Result<Figure> {
+    match (sum, node.get("hand"), node.get("at_least")) {
+        (None, None, None) => Ok(Figure::Count),
+        (Some(field), None, None) => Ok(Figure::Sum(field)),
+        (None, Some(hand), Some(at_least)) => {
+            let hand = whole_number(hand, 1..=MOST_PIECES)?;
+            Ok(Figure::Chance { hand, at_least: whole_number(at_least, 1..=hand)? })
+        }
+        (None, ..) => Err(wrong(
+            node,
+            "hand and at_least go together",
+            "For a lower bound on a count, the key is min.",
+        )),
+        (Some(_), ..) => Err(wrong(
+            node,
+            "a check's figure is a sum or a chance, not both",
+            "Make it two checks.",
+        )),
+    }
+}
+
+fn can_fail(rule: &Rule, node: &Node, deck: &Deck) -> Result<()> {
+    let bounds: Vec<&Bound> = [&rule.exactly, &rule.min, &rule.max].into_iter().flatten().collect();
+    let has_figure = !bounds.is_empty() || rule.equal.is_some();
+    let is_chance = matches!(rule.figure, Figure::Chance { .. });
+    if !has_figure
+        && (rule.unique.is_none() && rule.same_back.is_none()
+            || !matches!(rule.figure, Figure::Count))
+    {
+        Err(useless(node, "it has no bound", "Add exactly, min or max."))
+    } else if rule.equal.is_some() && rule.per.is_empty() {
+        Err(useless(node, "equal has no groups to compare", "Add per = \"…\" with a field's name."))
+    } else if rule.same_back.is_some() && deck.style.back.is_none() {
+        Err(useless(node, &format!("{} has no backs", deck.subject()), "Give the deck a back."))
+    } else if is_chance && rule.filter.is_none() && rule.per.is_empty() {
+        Err(useless(
+            node,
+            "every card of the hand matches",
+            "Add where = \"…\" to say which cards are wanted.",
+        ))
+    } else if let Some(bound) =
+        bounds.iter().find(|bound| is_chance && !(0.0..=1.0).contains(&bound.value))
+    {
+        Err(Diagnostic::error("invalid-check", "a chance is from 0 to 1")
+            .at(&bound.span)
+            .hint("For 90%, write 0.9."))
+    } else if rule.exactly.is_some() && bounds.len() > 1 {
+        Err(wrong(node, "exactly cannot stand beside min or max", "Keep one or the other."))
+    } else if rule
+        .min
+        .as_ref()
+        .zip(rule.max.as_ref())
+        .is_some_and(|(min, max)| min.value > max.value)
+    {
+        Err(wrong(node, "min is more than max, so this check cannot pass", "Swap them."))
+    } else {
+        Ok(())
+    }
+}
+
+fn useless(node: &Node, why: &str, hint: &str) -> Diagnostic {
+    wrong(node, &format!("this check cannot fail: {why}"), hint)
+}
+
+fn wrong(node: &Node, message: &str, hint: &str) -> Diagnostic {
+    Diagnostic::error("invalid-check", message).at(&node.span).hint(hint)
+}

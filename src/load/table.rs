@@ -1,0 +1,96 @@
+//! The rows of a spreadsheet as cards.
+
+use std::sync::Arc;
+
+use crate::diag::{Diagnostic, Report, Source, Span, some_of};
+use crate::expr::{self, Value};
+use crate::game::{Card, Field, Roles};
+use crate::spreadsheet::{self, Cell, Format, Options, Problem, Table};
+use crate::world::{File, TEXT_LIMIT};
+
+#[derive(Default)]
+pub struct Rows {
+    pub cards: Vec<Card>,
+    /// Each column's field, and its header as typed.
+    pub labels: Vec<(Arc<str>, String)>,
+    /// What was decided for the user.
+    pub note: String,
+}
+
+pub fn read(file: &File, format: Format, options: &Options, report: &mut Report) -> Option<Rows> {
+    let bytes =
+        report.keep(file.bytes(TEXT_LIMIT).map_err(|error| error.at(&Span::file(&file.name))))?;
+    let source = Source::new(&file.name, "");
+    let table = spreadsheet::read(&bytes, format, options);
+    let table = table
+        .map_err(|problems| {
+            report.extend(problems.into_iter().map(|problem| diagnostic(problem, &source)))
+        })
+        .ok()?;
+    let names: Vec<Arc<str>> =
+        table.columns.iter().map(|column| column.name.as_str().into()).collect();
+    let title = Roles::named_title(&names);
+    let note = note(&file.name, &table);
+    let cards = table.rows.into_iter().map(|row| {
+        let fields =
+            row.cells.iter().zip(&table.columns).zip(&names).map(|((cell, column), name)| {
+                let (value, typed) = value(cell, Some(name) == title.as_ref());
+                Field {
+                    name: name.clone(),
+                    value,
+                    typed,
+                    span: source.cell(row.line, column.number),
+                }
+            });
+        Card { count: row.count as usize, fields: fields.collect(), span: source.cell(row.line, 1) }
+    });
+    let cards = cards.collect();
+    Some(Rows {
+        cards,
+        labels: names
+            .into_iter()
+            .zip(table.columns.into_iter().map(|column| column.label))
+            .collect(),
+        note,
+    })
+}
+
+/// A title is text even if it is `1984`.
+fn value(cell: &Cell, is_title: bool) -> (Value, Option<Arc<str>>) {
+    match cell.number.filter(|_| !is_title).map(expr::number) {
+        Some(number) => {
+            let typed = (expr::show(&number) != cell.text).then(|| cell.text.as_str().into());
+            (number, typed)
+        }
+        None => (cell.text.as_str().into(), None),
+    }
+}
+
+fn note(file: &str, table: &Table) -> String {
+    let mut note = match &table.count_column {
+        Some(column) => format!("{file}: copies are in the column \"{column}\""),
+        None => format!(
+            "{file}: no column of copies was found, so each row is 1 copy (--count-column names one)"
+        ),
+    };
+    if let (Some(sheet), false) = (&table.sheet, table.other_sheets.is_empty()) {
+        note += &format!(
+            "; read the sheet \"{sheet}\", and there are also: {} (--sheet names one)",
+            some_of(&table.other_sheets, 12)
+        );
+    }
+    if !table.skipped_rows.is_empty() {
+        let rows: Vec<String> = table.skipped_rows.iter().map(usize::to_string).collect();
+        note += &format!("; skipped as titles or totals: row {}", some_of(&rows, 12));
+    }
+    note
+}
+
+fn diagnostic(problem: Problem, source: &Arc<Source>) -> Diagnostic {
+    let span = problem.line.map_or_else(
+        || Span::file(&source.name),
+        |row| source.cell(row, problem.column.unwrap_or(1)),
+    );
+    let code = if problem.code == "count" { "invalid-count" } else { problem.code };
+    Diagnostic::error(code, problem.message).at(&span).hint(problem.hint.unwrap_or_default())
+}

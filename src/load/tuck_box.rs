@@ -1,0 +1,70 @@
+//! A tuck box for a deck: one piece, sized to hold it. The template `tuck-box` draws it.
+
+use super::reference;
+use crate::diag::Result;
+use crate::document::Node;
+use crate::expr;
+use crate::game::{Card, Deck, Field, Reference, Style};
+use crate::geom::{Mm, Size, rounded};
+use crate::piece::Outline;
+use crate::units;
+
+const CARD_STOCK: Mm = 0.3;
+/// Room for the cards to slide, and for the paper's own thickness at the folds.
+const PLAY: Mm = 1.5;
+const SLEEVE: Mm = 3.0;
+const THINNEST: Mm = 6.0;
+const TUCK: Mm = 13.0;
+
+/// `node` is the deck's `box` key.
+pub fn new(deck: &Deck, node: &Node) -> Result<Option<Deck>> {
+    if node.plain().is_some_and(|wanted| !wanted.is_truthy()) || deck.total() == 0 {
+        return Ok(None);
+    }
+    let sleeved = node.flag_of("sleeved") == Some(true);
+    let thickness = node
+        .get("thickness")
+        .map_or(Ok(if sleeved { 2.0 * CARD_STOCK } else { CARD_STOCK }), Node::mm)?;
+    if !(0.01..=10.0).contains(&thickness) {
+        return Err(node.invalid("the thickness of one card must be between 0.01 and 10 mm"));
+    }
+    let card = deck.style.size.portrait();
+    let room = PLAY + if sleeved { SLEEVE } else { 0.0 };
+    let (width, height) = (card.width + room, card.height + room);
+    let depth = (deck.total() as f32 * thickness + PLAY).max(THINNEST);
+    let glue = (depth - 1.0).min(10.0);
+    let size = Size::new(glue + 2.0 * (width + depth), height + 2.0 * (depth + TUCK));
+    let measures =
+        [("width", width), ("height", height), ("depth", depth), ("glue", glue), ("tuck", TUCK)];
+    let measures = expr::table(measures.map(|(name, mm)| (name, expr::number(rounded(mm, 3)))));
+    let fields = [
+        ("title", format!("{} box", deck.title).into()),
+        ("box", measures),
+        ("holds", deck.summary().into()),
+    ];
+    let card = Card {
+        count: 1,
+        fields: fields.map(|(name, value)| Field::new(name, value, &node.span)).into(),
+        span: node.span.clone(),
+    };
+    let style = Style {
+        size: units::usable(size).map_err(|message| node.invalid(message))?,
+        outline: Outline::Drawn,
+        template: node
+            .get("template")
+            .and_then(reference)
+            .or(Some(Reference { name: "tuck-box".to_owned(), span: node.span.clone() })),
+        back: None,
+        with: Default::default(),
+        safe: 0.0,
+        cut_lines: false,
+    };
+    Ok(Some(Deck::new(
+        &format!("{}-box", deck.id),
+        format!("{} box", deck.title),
+        &node.span,
+        style,
+        vec![card],
+        &[],
+    )))
+}

@@ -1,0 +1,194 @@
+//! How to print: the settings that a flag, a game's `[print]` table or the user's own file may give.
+
+use crate::diag::Report;
+use crate::document::{Keys, Kind, Node, choose, key};
+use crate::expr::show;
+use crate::geom::{Mm, Point, Size};
+use crate::units;
+
+pub const KEYS: Keys = &[
+    key("paper", Kind::Text, "a4, letter, legal, a3, or a size such as 330x480mm."),
+    key("layout", Kind::Text, "How backs are printed: duplex, fold, fronts or backs."),
+    key("flip", Kind::Text, "The edge that the printer turns the paper on: long or short."),
+    key("margin", Kind::Amount, "The edge of the paper that stays free of pieces."),
+    key("bleed", Kind::Amount, "How far backgrounds run past the cut."),
+    key(
+        "back_offset",
+        Kind::Any,
+        "Moves every back right and down: [x, y], as `deckle calibrate` measures it.",
+    ),
+    key("ink_saver", Kind::Flag, "Print outlines in place of large fills."),
+    key("reverse", Kind::Flag, "With layout = \"backs\": print the last page first."),
+    key("back-offset", Kind::Any, "The same as back_offset."),
+    key("ink-saver", Kind::Flag, "The same as ink_saver."),
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Layout {
+    Duplex,
+    Fold,
+    Fronts,
+    Backs,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flip {
+    Long,
+    Short,
+}
+
+/// What one source says. The rest is left to the next.
+#[derive(Clone, Copy, Debug, Default, clap::Args)]
+#[command(next_help_heading = "Printing")]
+pub struct Choices {
+    /// a4, letter, legal, a3, or a size such as 330x480mm [default: a4]
+    #[arg(long, value_name = "SIZE", value_parser = paper)]
+    pub paper: Option<Size>,
+    /// duplex, fold, fronts or backs [default: duplex]
+    #[arg(long, value_parser = layout)]
+    pub layout: Option<Layout>,
+    /// The edge that the printer turns the paper on: long or short [default: long]
+    #[arg(long, value_name = "EDGE", value_parser = flip)]
+    pub flip: Option<Flip>,
+    /// The edge of the paper that stays free of pieces [default: 6.35mm]
+    #[arg(long, value_name = "LEN", value_parser = distance)]
+    pub margin: Option<Mm>,
+    /// How far backgrounds run past the cut; with 0, neighbours share one cut [default: 0]
+    #[arg(long, value_name = "LEN", value_parser = distance)]
+    pub bleed: Option<Mm>,
+    /// Move every back right and down by so much, as `deckle calibrate` measures it
+    #[arg(long, value_name = "X,Y", value_parser = offset, allow_hyphen_values = true)]
+    pub back_offset: Option<Point>,
+    /// Print outlines in place of large fills
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    pub ink_saver: Option<bool>,
+    /// With --layout backs: print the last page first
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    pub reverse: Option<bool>,
+}
+
+/// Every setting, decided.
+#[derive(Clone, Copy, Debug)]
+pub struct Print {
+    /// Upright.
+    pub paper: Size,
+    pub layout: Layout,
+    pub flip: Flip,
+    pub margin: Mm,
+    pub bleed: Mm,
+    pub back_offset: Point,
+    pub ink_saver: bool,
+    pub reverse: bool,
+}
+
+/// Home printers leave up to a quarter inch blank, which is just what nine poker cards leave on Letter.
+pub const UNPRINTABLE: Mm = 6.35;
+
+impl Choices {
+    /// Reads a validated `[print]` table.
+    pub fn read(table: &Node, report: &mut Report) -> Self {
+        fn one<T>(
+            node: Option<&Node>,
+            parse: fn(&str) -> Result<T, String>,
+            report: &mut Report,
+        ) -> Option<T> {
+            let node = node?;
+            report.keep(parse(&show(&node.value())).map_err(|message| node.invalid(message)))
+        }
+        Self {
+            paper: one(table.get("paper"), paper, report),
+            layout: one(table.get("layout"), layout, report),
+            flip: one(table.get("flip"), flip, report),
+            margin: one(table.get("margin"), distance, report),
+            bleed: one(table.get("bleed"), distance, report),
+            back_offset: one(table.get("back_offset").or(table.get("back-offset")), offset, report),
+            ink_saver: table.flag_of("ink_saver").or(table.flag_of("ink-saver")),
+            reverse: table.flag_of("reverse"),
+        }
+    }
+
+    pub fn or(self, weaker: Self) -> Self {
+        Self {
+            paper: self.paper.or(weaker.paper),
+            layout: self.layout.or(weaker.layout),
+            flip: self.flip.or(weaker.flip),
+            margin: self.margin.or(weaker.margin),
+            bleed: self.bleed.or(weaker.bleed),
+            back_offset: self.back_offset.or(weaker.back_offset),
+            ink_saver: self.ink_saver.or(weaker.ink_saver),
+            reverse: self.reverse.or(weaker.reverse),
+        }
+    }
+
+    pub fn settle(self) -> Print {
+        Print {
+            paper: self.paper.unwrap_or(units::A4),
+            layout: self.layout.unwrap_or(Layout::Duplex),
+            flip: self.flip.unwrap_or(Flip::Long),
+            margin: self.margin.unwrap_or(UNPRINTABLE),
+            bleed: self.bleed.unwrap_or(0.0),
+            back_offset: self.back_offset.unwrap_or_default(),
+            ink_saver: self.ink_saver.unwrap_or(false),
+            reverse: self.reverse.unwrap_or(false),
+        }
+    }
+}
+
+impl Flip {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Long => "long",
+            Self::Short => "short",
+        }
+    }
+}
+
+impl Print {
+    /// `A4`, `Letter`, or the measurements.
+    pub fn paper_name(&self) -> String {
+        match units::PAPERS.iter().find(|(_, size)| *size == self.paper) {
+            Some((name, _)) => name[..1].to_uppercase() + &name[1..],
+            None => self.paper.to_string(),
+        }
+    }
+}
+
+fn paper(text: &str) -> Result<Size, String> {
+    let size = units::parse_size(text, units::PAPERS)?.portrait();
+    if size.width < 50.0 {
+        Err(format!("{size} is too small for paper. For inches write \"8.5x11in\""))
+    } else {
+        Ok(size)
+    }
+}
+
+fn layout(text: &str) -> Result<Layout, String> {
+    choose(
+        text,
+        &[
+            ("duplex", Layout::Duplex),
+            ("fold", Layout::Fold),
+            ("fronts", Layout::Fronts),
+            ("backs", Layout::Backs),
+        ],
+    )
+}
+
+fn flip(text: &str) -> Result<Flip, String> {
+    choose(text, &[("long", Flip::Long), ("short", Flip::Short)])
+}
+
+pub fn distance(text: &str) -> Result<Mm, String> {
+    let mm = units::parse_mm(text)?;
+    if (0.0..=200.0).contains(&mm) {
+        Ok(mm)
+    } else {
+        Err(format!("{text} is not between 0 and 200 mm"))
+    }
+}
+
+fn offset(text: &str) -> Result<Point, String> {
+    let (x, y) =
+        text.split_once(',').ok_or("give two lengths, right and down, such as 1.5,-0.5")?;
+    Ok(Point::new(units::parse_mm(x)?, units::parse_mm(y)?))
+}

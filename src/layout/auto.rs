@@ -1,0 +1,126 @@
+//! `auto`: a card's fields by their roles, for templates that know no deck.
+//!
+//! Every field that holds something is in it once. One that cannot fill its role, such as the name
+//! of an image that is not there, is listed with the others as text.
+
+use rustc_hash::FxHashMap;
+
+use super::faults::Fault;
+use crate::art::Art;
+use crate::color::Color;
+use crate::diag::Level;
+use crate::expr::{self, Value};
+use crate::game::{Card, Deck, Field};
+
+/// All dark enough for white text, and apart from their neighbours.
+const PALETTE: [&str; 10] = [
+    "#1f5f8b", "#a8323a", "#2e7048", "#7a4a9e", "#a85a14", "#16707a", "#a3306f", "#5a6a1c",
+    "#4a4fa8", "#6b4a35",
+];
+pub const DEFAULT_COLOR: &str = "#27496d";
+
+pub struct Auto<'a> {
+    deck: &'a Deck,
+    art: &'a Art,
+    color: String,
+    kinds: FxHashMap<String, &'static str>,
+}
+
+impl<'a> Auto<'a> {
+    /// `color` is the game's, if it has one.
+    pub fn new(deck: &'a Deck, color: String, art: &'a Art) -> Self {
+        let kinds = deck
+            .cards
+            .iter()
+            .filter_map(|card| Some(card.filled(deck.roles.kind.as_ref()?)?.text()));
+        let kinds: std::collections::BTreeSet<String> = kinds.collect();
+        // A kind's colour comes from its name, so that it stays when the list is reordered or grows.
+        let mut taken = [false; PALETTE.len()];
+        let kinds = kinds.into_iter().map(|kind| {
+            let wish =
+                kind.bytes().fold(0usize, |sum, byte| (sum * 31 + usize::from(byte)) % 65_521);
+            let slot = (wish..wish + PALETTE.len())
+                .map(|slot| slot % PALETTE.len())
+                .find(|slot| !taken[*slot])
+                .unwrap_or(wish % PALETTE.len());
+            taken[slot] = true;
+            (kind, PALETTE[slot])
+        });
+        Self {
+            deck,
+            art,
+            color: if color.is_empty() { DEFAULT_COLOR.to_owned() } else { color },
+            kinds: kinds.collect(),
+        }
+    }
+
+    /// With `faults`, a picture that cannot be had is a warning.
+    pub fn value(&self, card: &Card, mut faults: Option<&mut Vec<Fault>>) -> Value {
+        let mut left: Vec<&Field> =
+            card.fields.iter().filter(|field| !expr::is_blank(&field.value)).collect();
+        let mut take = |role: &Option<std::sync::Arc<str>>, suits: &mut dyn FnMut(&str) -> bool| {
+            let index = left
+                .iter()
+                .position(|field| Some(&field.name) == role.as_ref() && suits(&field.text()));
+            index.map(|index| left.remove(index).text()).unwrap_or_default()
+        };
+        let roles = &self.deck.roles;
+        let short = |most: usize| move |text: &str| text.chars().count() <= most;
+        let title = take(&roles.title, &mut short(usize::MAX));
+        let cost = take(&roles.cost, &mut short(4));
+        let kind = take(&roles.kind, &mut short(60));
+        let text = take(&roles.text, &mut short(usize::MAX));
+        let flavor = take(&roles.flavor, &mut short(usize::MAX));
+        let icon = take(&roles.icon, &mut |name| {
+            self.art.icon(name.trim_matches(':'), Color::BLACK).is_ok()
+        });
+        let image = take(&roles.image, &mut |path| {
+            let error = self.art.image(path, Color::BLACK).err();
+            if let (Some(error), Some(faults), true) = (&error, &mut faults, path.contains('.')) {
+                let level = if matches!(error.code, "path" | "limit") {
+                    Level::Error
+                } else {
+                    Level::Warning
+                };
+                let error =
+                    error.clone().hint("Its name is printed in its place.").with_level(level);
+                faults.push(Fault::new(error, &self.deck.span).showing(path));
+            }
+            error.is_none()
+        });
+        // A colour's name may matter in play, so only a code such as #c00 goes unprinted.
+        let named =
+            roles.color.as_ref().and_then(|name| Color::parse(&card.filled(name)?.text()).ok());
+        take(&roles.color, &mut |text| named.is_some() && text.starts_with('#'));
+        let color = named.map(|color| Color { alpha: 255, ..color }.to_string());
+        let color = color.as_deref().or(self.kinds.get(&kind).copied()).unwrap_or(&self.color);
+
+        let (stats, notes): (Vec<&Field>, Vec<&Field>) = left
+            .into_iter()
+            .partition(|field| field.text().chars().count() <= 14 && !field.text().contains('\n'));
+        let labelled = |fields: Vec<&Field>| {
+            let label =
+                |field: &Field| self.deck.fields.get(&field.name).map_or("", String::as_str).into();
+            Value::from(
+                fields
+                    .into_iter()
+                    .map(|field| {
+                        expr::table([("label", label(field)), ("value", field.text().into())])
+                    })
+                    .collect::<Vec<_>>(),
+            )
+        };
+        let texts = [
+            ("title", title),
+            ("cost", cost),
+            ("kind", kind),
+            ("text", text),
+            ("flavor", flavor),
+            ("icon", icon),
+            ("image", image),
+        ];
+        let others =
+            [("color", color.into()), ("stats", labelled(stats)), ("notes", labelled(notes))];
+        expr::table(texts.into_iter().map(|(name, text)| (name, Value::from(text))).chain(others))
+    }
+}

@@ -1,0 +1,332 @@
+//! Runs a template's Tera: the result is a tree of layers with every value known.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use super::faults::Fault;
+use super::look::Look;
+use crate::art::{Art, Picture};
+use crate::assets::Typeface;
+use crate::color::Color;
+use crate::diag::{Diagnostic, Result};
+use crate::document::Formula;
+use crate::expr::{self, Nested, Scope, Value, budget};
+use crate::template::{Arrange, Content, ContentKind, Layer, Props, Repeat, Shape};
+use crate::text::{self, Align, Fit, Paragraph, markup};
+
+/// What one drawn layer costs, which allows 50,000 of them on a face.
+const LAYER_STEPS: usize = 20;
+/// With `break_words`, shorter words than this stay whole.
+const LONG_WORD: usize = 22;
+
+pub struct Bound<'t> {
+    pub layer: &'t Layer,
+    pub props: Cow<'t, Props>,
+    pub style: Style,
+    pub shown: Shown,
+    pub children: Vec<Bound<'t>>,
+}
+
+pub enum Shown {
+    Nothing,
+    Text(Paragraph, String),
+    /// With its name or path.
+    Picture(Picture, String),
+    /// A picture that could not be had.
+    Missing,
+}
+
+/// What a layer takes from the one that it is in.
+#[derive(Clone)]
+pub struct Style {
+    pub typeface: Arc<Typeface>,
+    pub font_size: f32,
+    pub line_height: f32,
+    pub color: Color,
+    pub bold: bool,
+    pub italic: bool,
+    pub align: Align,
+    pub valign: f32,
+}
+
+impl Style {
+    pub fn new(art: &Art) -> Result<Self> {
+        let typeface = art.fonts.typeface("")?;
+        Ok(Self {
+            typeface,
+            font_size: 10.0,
+            line_height: 1.2,
+            color: Color::BLACK,
+            bold: false,
+            italic: false,
+            align: Align::Start,
+            valign: 0.0,
+        })
+    }
+
+    fn of(&self, props: &Props, art: &Art) -> Result<Self> {
+        let is_badge = !matches!(props.figure(), Shape::Rect | Shape::Line);
+        let is_box = props.fill.is_some() || props.stroke.is_some();
+        Ok(Self {
+            typeface: props
+                .font
+                .as_ref()
+                .map_or_else(|| Ok(self.typeface.clone()), |name| art.fonts.typeface(name))?,
+            font_size: props.font_size.unwrap_or(self.font_size),
+            line_height: props.line_height.unwrap_or(self.line_height),
+            color: props.color.unwrap_or(self.color),
+            bold: props.bold.unwrap_or(self.bold),
+            italic: props.italic.unwrap_or(self.italic),
+            align: props.align.unwrap_or(if is_badge { Align::Center } else { self.align }),
+            valign: props.valign.unwrap_or(if is_badge || is_box { 0.5 } else { self.valign }),
+        })
+    }
+
+    /// For the layers inside one with these keys.
+    pub fn inside(&self, props: &Props) -> Self {
+        let (align, valign) = match props.layout {
+            Some(Arrange::Row | Arrange::Flow) => (Align::Start, props.valign.unwrap_or(0.5)),
+            Some(Arrange::Grid | Arrange::Hex) => (Align::Center, 0.5),
+            Some(Arrange::Column) => (self.align, 0.0),
+            None => (self.align, props.valign.unwrap_or(0.0)),
+        };
+        Self { align, valign, ..self.clone() }
+    }
+}
+
+impl Bound<'_> {
+    pub fn fit(&self) -> Fit {
+        let largest = self.style.font_size;
+        Fit {
+            largest,
+            smallest: self.props.shrink_to.unwrap_or(largest).min(largest),
+            leading: self.style.line_height,
+            max_lines: self.props.max_lines.unwrap_or(usize::MAX),
+        }
+    }
+}
+
+pub type Names = Vec<(Arc<str>, Value)>;
+
+pub struct Binder<'a> {
+    pub art: &'a Art,
+    /// Text and pictures that read one of these names are left out, for a blank.
+    pub erased: &'a [&'a str],
+    pub look: Option<Look>,
+    pub faults: Vec<Fault>,
+}
+
+impl<'a> Binder<'a> {
+    pub fn new(art: &'a Art) -> Self {
+        Self { art, erased: &[], look: None, faults: Vec::new() }
+    }
+
+    /// Adds the layer to `out` as often as it is drawn. A layer that fails is left out with a fault;
+    /// only a passed limit is an error.
+    pub fn bind<'t>(
+        &mut self,
+        layer: &'t Layer,
+        scope: &dyn Scope,
+        style: &Style,
+        out: &mut Vec<Bound<'t>>,
+    ) -> Result<()> {
+        let Some(repeat) = &layer.repeat else { return self.bind_once(layer, scope, style, out) };
+        let Some(items) = self.forgive(items(repeat, scope), layer)? else { return Ok(()) };
+        for (index, item) in items.iter().enumerate() {
+            let values = [item.clone(), (index + 1).into(), items.len().into()];
+            let names: Names = repeat.names.iter().cloned().zip(values).collect();
+            self.bind_once(layer, &Nested { inner: &names, outer: scope }, style, out)?;
+        }
+        Ok(())
+    }
+
+    fn forgive<T>(&mut self, result: Result<T>, layer: &Layer) -> Result<Option<T>> {
+        match result {
+            Ok(value) => Ok(Some(value)),
+            Err(error) if error.code == "limit" => Err(error.at(&layer.span)),
+            Err(error) => {
+                self.faults.push(Fault::new(error, &layer.span));
+                Ok(None)
+            }
+        }
+    }
+
+    fn bind_once<'t>(
+        &mut self,
+        layer: &'t Layer,
+        scope: &dyn Scope,
+        style: &Style,
+        out: &mut Vec<Bound<'t>>,
+    ) -> Result<()> {
+        let mut bind = || {
+            budget::spend(2)?;
+            if !layer.when.as_ref().map_or(Ok(true), |when| when.holds(scope))? {
+                return Ok(None);
+            }
+            let names = names(layer, scope)?;
+            let nested = Nested { inner: &names, outer: scope };
+            let scope = if names.is_empty() { scope } else { &nested };
+            let mut bound = self.alone(layer, scope, style)?;
+            if !layer.children.is_empty() {
+                let style = bound.style.inside(&bound.props);
+                layer
+                    .children
+                    .iter()
+                    .try_for_each(|child| self.bind(child, scope, &style, &mut bound.children))?;
+            }
+            self.look.iter_mut().for_each(Look::close);
+            Ok(Some(bound))
+        };
+        let bound = bind();
+        out.extend(self.forgive(bound, layer)?.flatten());
+        Ok(())
+    }
+
+    /// The layer without what is in it. `scope` has its [`names`].
+    pub fn alone<'t>(
+        &mut self,
+        layer: &'t Layer,
+        scope: &dyn Scope,
+        style: &Style,
+    ) -> Result<Bound<'t>> {
+        budget::spend(LAYER_STEPS)?;
+        self.look.iter_mut().for_each(|look| look.open(layer));
+        let mut props = Cow::Borrowed(&layer.props);
+        for (node, formula) in &layer.varying {
+            let value = formula.value(scope)?;
+            if !expr::is_blank(&value) {
+                props.to_mut().set(&node.key, &value).map_err(|message| node.invalid(message))?;
+                self.look
+                    .iter_mut()
+                    .for_each(|look| look.note(&node.key, &value, formula, &node.span));
+            }
+        }
+        let style = style.of(&props, self.art)?;
+        let shown = layer
+            .content
+            .as_ref()
+            .map_or(Ok(Shown::Nothing), |content| self.content(content, &props, &style, scope))?;
+        Ok(Bound { layer, props, style, shown, children: Vec::new() })
+    }
+
+    fn content(
+        &mut self,
+        content: &Content,
+        props: &Props,
+        style: &Style,
+        scope: &dyn Scope,
+    ) -> Result<Shown> {
+        let source = match &content.formula {
+            Formula::Expr(expr)
+                if expr.names().iter().any(|name| self.erased.contains(&name.as_str())) =>
+            {
+                return Ok(Shown::Nothing);
+            }
+            Formula::Expr(expr) => expr.render(scope)?,
+            other => expr::show(&other.value(scope)?),
+        };
+        let source =
+            if source.trim().len() == source.len() { source } else { source.trim().to_owned() };
+        // A path whose file name is blank is no picture: that card has none.
+        if source.is_empty() || content.kind == ContentKind::Image && source.ends_with(['/', '\\'])
+        {
+            return Ok(Shown::Nothing);
+        }
+        budget::spend(source.len() / 4)?;
+        let key = ["text", "icon", "image"][content.kind as usize];
+        self.look.iter_mut().for_each(|look| {
+            look.note(key, &source.as_str().into(), &content.formula, &content.span)
+        });
+        let failure = match content.kind {
+            ContentKind::Text => match self.paragraph(&source, props, style) {
+                Ok(paragraph) => return Ok(Shown::Text(paragraph, source)),
+                Err(error) => error,
+            },
+            kind => {
+                let art = self.art;
+                let found = if kind == ContentKind::Icon {
+                    art.icon(source.trim_matches(':'), style.color)
+                } else {
+                    art.image(&source, style.color)
+                };
+                match found {
+                    Ok(picture) => return Ok(Shown::Picture(picture, source)),
+                    Err(error) => error,
+                }
+            }
+        };
+        self.faults.push(Fault::new(failure, &content.span).showing(&source));
+        Ok(if content.kind == ContentKind::Text {
+            self.stand_in(source, props, style)
+        } else {
+            Shown::Missing
+        })
+    }
+
+    /// Text with a question mark for each character that cannot be drawn, and its icons as typed.
+    fn stand_in(&self, source: String, props: &Props, style: &Style) -> Shown {
+        let plain = Props { markup: Some(false), ..props.clone() };
+        let drawable = |c: char| self.paragraph(c.encode_utf8(&mut [0; 4]), &plain, style).is_ok();
+        let text: String = source.chars().map(|c| if drawable(c) { c } else { '?' }).collect();
+        let paragraph =
+            self.paragraph(&text, props, style).or_else(|_| self.paragraph(&text, &plain, style));
+        paragraph.map_or(Shown::Missing, |paragraph| Shown::Text(paragraph, source))
+    }
+
+    fn paragraph(&self, source: &str, props: &Props, style: &Style) -> Result<Paragraph> {
+        let pieces = if props.markup == Some(false) {
+            vec![markup::Piece::plain(source)]
+        } else {
+            markup::parse(source, true)
+        };
+        let style = text::Style {
+            typeface: &style.typeface,
+            bold: style.bold,
+            italic: style.italic,
+            uppercase: props.uppercase,
+            tracking: props.tracking,
+            color: style.color,
+            break_words: props.break_words.then_some(LONG_WORD),
+        };
+        Paragraph::new(&pieces, style, self.art)
+    }
+}
+
+/// What a layer's `with`, `defaults` and `computed` give it.
+pub fn names(layer: &Layer, scope: &dyn Scope) -> Result<Names> {
+    let mut names = layer.with.values(scope)?;
+    for (node, formula) in &layer.defaults.0 {
+        let scope = Nested { inner: &names, outer: scope };
+        if scope.get(&node.key).is_none_or(|value| expr::is_blank(&value)) {
+            names.push((node.key.clone(), formula.value(&scope)?));
+        }
+    }
+    names.extend(layer.computed.values(&Nested { inner: &names, outer: scope })?);
+    Ok(names)
+}
+
+fn items(repeat: &Repeat, scope: &dyn Scope) -> Result<Vec<Value>> {
+    let value = repeat.over.value(scope)?;
+    let wrong = |message: String| Diagnostic::error("invalid-value", message).at(&repeat.span);
+    let items = if expr::is_blank(&value) {
+        Vec::new()
+    } else if repeat.is_count {
+        let count = expr::as_number(&value).filter(|count| *count >= 0.0 && count.fract() == 0.0);
+        let count = count.ok_or_else(|| {
+            wrong(format!("repeat: \"{}\" is not a whole number, 0 or more", expr::show(&value)))
+        })? as usize;
+        budget::spend(count)?;
+        (1..=count).map(Value::from).collect()
+    } else if let Some(rows) = value.as_map() {
+        let row = |(key, row): (&str, &Value)| {
+            let mut fields =
+                row.as_map().cloned().unwrap_or_else(|| expr::map_of([("value", row.clone())]));
+            expr::insert(&mut fields, "key", key);
+            Value::from(fields)
+        };
+        expr::entries(rows).map(row).collect()
+    } else {
+        value.as_array().unwrap_or(std::slice::from_ref(&value)).to_vec()
+    };
+    budget::spend(items.len()).map(|()| items)
+}

@@ -1,0 +1,98 @@
+//! One side of one piece, from its template.
+
+use std::sync::Arc;
+
+use super::bind::{Binder, Style};
+use super::faults::Fault;
+use super::look::Look;
+use super::paint::{Painter, Place, wrap};
+use super::{Options, marks};
+use crate::art::Art;
+use crate::diag::Result;
+use crate::expr::{Scope, budget};
+use crate::frame::Frame;
+use crate::geom::{Mm, Size, Transform};
+use crate::piece::{Face, Outline};
+use crate::template::Template;
+
+/// What a template is drawn on.
+pub struct Surface<'a> {
+    pub art: &'a Art,
+    pub options: &'a Options,
+    pub size: Size,
+    pub outline: Outline,
+    pub safe: Mm,
+    pub min_font_size: Option<f32>,
+    /// See [`Binder::erased`].
+    pub erased: &'a [&'a str],
+    pub stamp: Option<&'a str>,
+}
+
+impl<'a> Surface<'a> {
+    /// A page, which is not cut.
+    pub fn page(art: &'a Art, options: &'a Options, size: Size) -> Self {
+        Self {
+            art,
+            options,
+            size,
+            outline: Outline::Drawn,
+            safe: 0.0,
+            min_font_size: None,
+            erased: &[],
+            stamp: None,
+        }
+    }
+}
+
+/// The error is a passed limit, or a font that cannot be read.
+pub fn draw(
+    template: &Template,
+    scope: &dyn Scope,
+    surface: &Surface,
+) -> Result<(Face, Vec<Fault>)> {
+    let Surface { art, options, size, outline, .. } = *surface;
+    let mut binder = Binder {
+        erased: surface.erased,
+        look: options.looks.then(|| Look::new(size, outline)),
+        ..Binder::new(art)
+    };
+    let (style, mut roots) = (Style::new(art)?, Vec::with_capacity(1));
+    budget::bounded(|| binder.bind(&template.root, scope, &style, &mut roots))?;
+
+    let scale = template.design_size.map_or(1.0, |design| size.short_side() / design);
+    let whole = size.scaled(1.0 / scale).rect();
+    let (mut painter, mut items) = (Painter::new(surface), Vec::with_capacity(16));
+    for root in &roots {
+        painter.layer(
+            root,
+            whole,
+            Some(whole.grown(-surface.safe / scale)),
+            Place::scaled(scale),
+            &mut items,
+        );
+    }
+    painter.survey.finish();
+    wrap(&mut items, 0, Transform::from_scale(scale, scale), None, 1.0);
+
+    let mut faults = binder.faults;
+    faults.append(&mut painter.survey.faults);
+    let look = binder.look.map(|look| look.finish(&items, art)).transpose()?;
+    if let Some(stamp) = surface.stamp {
+        items.extend(marks::stamp(stamp, surface)?);
+    }
+    if options.draft && faults.iter().any(|fault| fault.diagnostic.is_error()) {
+        items.extend(marks::draft(surface)?);
+    }
+    if matches!(outline, Outline::Round | Outline::Hex) {
+        wrap(&mut items, 0, Transform::identity(), outline.path(size, options.bleed), 1.0);
+    }
+    Ok((
+        Face {
+            frame: Arc::new(Frame { size, items }),
+            spaces: painter.survey.spaces,
+            folds: painter.folds,
+            look,
+        },
+        faults,
+    ))
+}

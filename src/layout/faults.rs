@@ -1,0 +1,147 @@
+//! Faults of single faces, and how those of many cards become a few diagnostics.
+
+use indexmap::IndexMap;
+
+use crate::diag::{Diagnostic, Place, Report, Span, excerpt, some_of};
+use crate::game::{Deck, Field};
+use crate::piece::Side;
+
+/// More different faults than this, of one kind in one layer, are the template's fault.
+const MOST_ALIKE: usize = 10;
+
+#[derive(Clone)]
+pub struct Fault {
+    pub diagnostic: Diagnostic,
+    /// The layer, or its key.
+    pub span: Span,
+    /// The text or name that the layer showed.
+    shown: String,
+    /// Whether that is the cause, and not where it is put.
+    in_content: bool,
+}
+
+impl Fault {
+    pub fn new(diagnostic: Diagnostic, span: &Span) -> Self {
+        // A draft may have any fault but one that the game is not allowed.
+        let diagnostic = if matches!(diagnostic.code, "path" | "limit") {
+            diagnostic
+        } else {
+            diagnostic.draftable()
+        };
+        Self { diagnostic, span: span.clone(), shown: String::new(), in_content: false }
+    }
+
+    /// The fault lies in this text or name.
+    pub fn showing(self, shown: &str) -> Self {
+        Self { in_content: true, ..self.beside(shown) }
+    }
+
+    /// The fault lies in how this text or name is drawn.
+    pub fn beside(self, shown: &str) -> Self {
+        Self { shown: shown.to_owned(), ..self }
+    }
+
+    /// For a sheet or a page, which has no cards.
+    pub fn on_page(self, subject: &str, fallback: &Span) -> Diagnostic {
+        let quote = if self.shown.is_empty() {
+            String::new()
+        } else {
+            format!(", at \"{}\"", excerpt(&self.shown, 40))
+        };
+        self.diagnostic.at(&self.span).about(format!("{subject}{quote}")).out_of_built_in(fallback)
+    }
+
+    /// The field of the card that is most of what the layer showed.
+    fn field<'a>(&self, deck: &'a Deck, card: usize) -> Option<&'a Field> {
+        let culprit = self
+            .diagnostic
+            .message
+            .split('"')
+            .nth(1)
+            .filter(|_| matches!(self.diagnostic.code, "missing-glyph" | "unknown-icon"));
+        let shown = deck.cards[card].fields.iter().map(|field| (field.text(), field));
+        let shown =
+            shown.filter(|(text, _)| !text.trim().is_empty() && self.shown.contains(text.trim()));
+        shown
+            .max_by_key(|(text, _)| {
+                (culprit.is_some_and(|culprit| text.contains(culprit)), text.len())
+            })
+            .map(|(_, field)| field)
+    }
+}
+
+/// The faults of one side of a deck's cards, each with the index of its card.
+pub fn report<'a>(
+    deck: &Deck,
+    side: Side,
+    faults: impl Iterator<Item = (usize, &'a Fault)>,
+    report: &mut Report,
+) {
+    type Cards<'a> = (&'a Fault, Vec<usize>);
+    let mut kinds = IndexMap::<(&str, bool, &str, &Place), IndexMap<(&str, &str), Cards>>::new();
+    for (card, fault) in faults {
+        let kind = (
+            fault.diagnostic.code,
+            fault.diagnostic.is_error(),
+            &*fault.span.source.name,
+            &fault.span.place,
+        );
+        let cause = (
+            &*fault.diagnostic.message,
+            if fault.in_content && fault.diagnostic.code == "overflow" {
+                &*fault.shown
+            } else {
+                ""
+            },
+        );
+        let (_, cards) = kinds.entry(kind).or_default().entry(cause).or_insert((fault, Vec::new()));
+        cards.extend((cards.last() != Some(&card)).then_some(card));
+    }
+    for causes in kinds.into_values() {
+        if causes.len() <= MOST_ALIKE {
+            report.extend(causes.values().map(|(fault, cards)| describe(deck, side, fault, cards)));
+            continue;
+        }
+        let mut cards: Vec<usize> = causes.values().flat_map(|(_, cards)| cards).copied().collect();
+        cards.sort_unstable();
+        cards.dedup();
+        report.push(
+            describe(deck, side, causes[0].0, &cards)
+                .hint("That is the first; the others have faults of the same kind."),
+        );
+    }
+}
+
+fn describe(deck: &Deck, side: Side, fault: &Fault, cards: &[usize]) -> Diagnostic {
+    let mut subject = if let [card] = cards {
+        deck.card_subject(*card)
+    } else {
+        let titles: Vec<String> = cards
+            .iter()
+            .take(5)
+            .map(|card| format!("\"{}\"", excerpt(&deck.card_title(*card), 40)))
+            .collect();
+        format!(
+            "{} cards in \"{}\" ({}{})",
+            cards.len(),
+            deck.id,
+            some_of(&titles, 5),
+            if cards.len() > 5 { ", …" } else { "" }
+        )
+    };
+    let field = fault.field(deck, cards[0]);
+    subject += if side == Side::Back { ", on the back" } else { "" };
+    subject.extend(field.map(|field| format!(", field \"{}\"", field.name)));
+    let mut diagnostic = fault.diagnostic.clone().about(subject);
+    let layer = diagnostic.span.take().unwrap_or_else(|| fault.span.clone());
+    let card = field.map_or(&deck.cards[cards[0]].span, |field| &field.span);
+    if layer.source.built_in {
+        diagnostic.at(card)
+    } else if fault.in_content && field.is_some() && cards.len() == 1 {
+        diagnostic.at(card).hint(format!("The layer is at {layer}."))
+    } else {
+        diagnostic
+            .at(&layer)
+            .hint(format!("The {}card is at {card}.", if cards.len() > 1 { "first " } else { "" }))
+    }
+}

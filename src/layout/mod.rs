@@ -1,0 +1,38 @@
+//! Templates and values to frames: the faces of pieces, and the pages of sheets.
+//!
+//! A face is made in three steps. [`bind`] runs the template's Tera for one card, [`arrange`] gives
+//! each layer its box, and [`paint`] draws the layers while [`survey`] watches for misprints.
+//! Nothing is cut off or left out without a [`Fault`](faults::Fault).
+
+mod arrange;
+mod auto;
+mod bind;
+mod face;
+mod faults;
+mod figure;
+mod flow;
+mod look;
+mod marks;
+mod page;
+mod paint;
+mod pieces;
+mod survey;
+
+pub use page::{Stationery, sheet};
+pub use pieces::{blanks, deck, plain_back};
+
+use crate::geom::Mm;
+use crate::progress::Progress;
+
+/// What the command line asks of every face.
+#[derive(Clone, Default)]
+pub struct Options {
+    pub bleed: Mm,
+    pub ink_saver: bool,
+    /// Mark the faces that have faults.
+    pub draft: bool,
+    pub stamp: Option<String>,
+    /// Work out each face's [`look`](crate::piece::Face::look).
+    pub looks: bool,
+    pub progress: Progress,
+}

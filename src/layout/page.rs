@@ -1,0 +1,292 @@
+//! Templates that are whole pages: tracking sheets, which break across pages, and stationery.
+
+use std::sync::Arc;
+
+use super::arrange::{Type, sides};
+use super::bind::{self, Binder, Bound, Names, Style};
+use super::face::{self, Surface};
+use super::faults::Fault;
+use super::paint::{Painter, Place};
+use super::{Options, flow};
+use crate::art::Art;
+use crate::diag::{Diagnostic, Report, Result, Span};
+use crate::expr::{self, Nested, Scope, Value, budget};
+use crate::frame::Frame;
+use crate::game::{Game, Reference, Sheet};
+use crate::geom::{EPSILON, Mm, Rect, Size};
+use crate::template::{Arrange, Extent, Layer, Template};
+
+/// A template for the pages of something that is laid out elsewhere, such as a rulebook.
+pub struct Stationery {
+    pub template: Template,
+    span: Span,
+}
+
+impl Stationery {
+    /// `given` are the names that each page will have, beside the game's.
+    pub fn new(
+        reference: &Reference,
+        given: &[&str],
+        game: &Game,
+        art: &Art,
+        report: &mut Report,
+    ) -> Option<Self> {
+        let template = Template::load(reference, &art.world, report)?;
+        let mut found = Report::default();
+        template.check_names(&[&game.names(), given].concat(), "this page", &mut found);
+        let sound = !found.has_errors();
+        report.extend(found.into_iter().map(|error| error.out_of_built_in(&reference.span)));
+        sound.then(|| Self { template, span: reference.span.clone() })
+    }
+
+    pub fn page(
+        &self,
+        subject: &str,
+        scope: &dyn Scope,
+        size: Size,
+        art: &Art,
+        options: &Options,
+        report: &mut Report,
+    ) -> Frame {
+        let options = Options { bleed: 0.0, looks: false, ..options.clone() };
+        let drawn = face::draw(&self.template, scope, &Surface::page(art, &options, size));
+        let (face, faults) =
+            report.keep(drawn.map_err(|error| error.at(&self.span))).unwrap_or_default();
+        report.extend(faults.into_iter().map(|fault| fault.on_page(subject, &self.span)));
+        Frame { size, items: Arc::unwrap_or_clone(face.frame).items }
+    }
+
+    /// The names that the template gives itself, and the room inside its padding.
+    pub fn settings(&self, scope: &dyn Scope, size: Size, art: &Art) -> Result<(Names, Rect)> {
+        let root = &self.template.root;
+        let names = bind::names(root, scope)?;
+        let bound = Binder::new(art).alone(
+            root,
+            &Nested { inner: &names, outer: scope },
+            &Style::new(art)?,
+        )?;
+        Ok((names, size.rect().inset(sides(bound.props.padding, size))))
+    }
+}
+
+/// The pages of one copy of a sheet, on `paper` inside `margin`.
+pub fn sheet(
+    game: &Game,
+    sheet: &Sheet,
+    (paper, margin): (Size, Mm),
+    art: &Art,
+    options: &Options,
+    report: &mut Report,
+) -> Option<Vec<Frame>> {
+    let mut given = game.names();
+    given.extend(["sheet", "page", "pages"]);
+    let mut found = Report::default();
+    sheet.with.check_names(&mut given, "[values]", &mut found);
+    let sound = !found.has_errors();
+    report.extend(found);
+    let Stationery { template, span } =
+        Stationery::new(&sheet.template, &given, game, art, report).filter(|_| sound)?;
+    let read = template.names();
+    for (node, _) in sheet.with.0.iter().filter(|(node, _)| {
+        !read.contains(&&*node.key)
+            && !sheet.with.exprs().any(|expr| expr.names().contains(&node.key.to_string()))
+    }) {
+        let settings = template.root.defaults.names();
+        let message =
+            format!("the template \"{}\" has no use for \"{}\"", sheet.template.name, node.key);
+        report.push(
+            Diagnostic::error("unknown-key", message)
+                .at(&node.key_span)
+                .hint(crate::diag::did_you_mean(&node.key, settings)),
+        );
+    }
+
+    let size = if sheet.landscape { paper.turned() } else { paper };
+    let options = Options { bleed: 0.0, ..options.clone() };
+    let surface = Surface::page(art, &options, size);
+    let about =
+        expr::table([("id", sheet.id.as_str().into()), ("title", sheet.title.as_str().into())]);
+    let mut names: Names =
+        vec![("sheet".into(), about), ("page".into(), 1.into()), ("pages".into(), 1.into())];
+    let cards = game.decks.iter().map(|deck| deck.cards.len()).sum::<usize>().min(10_000);
+    let drawn = budget::bounded_for_cards(10 * cards, || {
+        names.extend(sheet.with.values(&Nested { inner: &names, outer: game })?);
+        pages(
+            &template.root,
+            &Nested { inner: &names, outer: game },
+            &surface,
+            size.rect().grown(-margin),
+        )
+    });
+    let (pages, faults) =
+        report.keep(drawn.map_err(|error| error.at(&span).out_of_built_in(&span)))?;
+    let mut seen = rustc_hash::FxHashSet::default();
+    let faults = faults
+        .into_iter()
+        .filter(|fault| seen.insert((fault.diagnostic.code, fault.span.to_string())));
+    report.extend(faults.map(|fault| fault.on_page(&format!("sheet \"{}\"", sheet.id), &span)));
+    Some(pages)
+}
+
+/// Something that is never broken across pages.
+#[derive(Clone)]
+struct Row<'a> {
+    bound: &'a Bound<'a>,
+    rect: Rect,
+    /// The gap above it, unless it starts a page.
+    gap: Mm,
+    /// Its share of what its page has left.
+    share: f32,
+    /// The indices of the rows to repeat above it if it starts a page.
+    headings: Vec<usize>,
+}
+
+fn pages(
+    root: &Layer,
+    scope: &dyn Scope,
+    surface: &Surface,
+    area: Rect,
+) -> Result<(Vec<Frame>, Vec<Fault>)> {
+    let names = bind::names(root, scope)?;
+    let scope = Nested { inner: &names, outer: scope };
+    let mut binder = Binder::new(surface.art);
+    let mut body = binder.alone(root, &scope, &Style::new(surface.art)?)?;
+    let style = body.style.inside(&body.props);
+    let is_column = body.props.layout == Some(Arrange::Column);
+    let is_placed = |layer: &&Layer| {
+        layer.props.is_placed()
+            || layer.varying.iter().any(|(node, _)| matches!(&*node.key, "at" | "anchor" | "inset"))
+    };
+    let (fixtures, flowing): (Vec<&Layer>, Vec<&Layer>) =
+        root.children.iter().partition(|layer| !is_column || is_placed(layer));
+    flowing
+        .into_iter()
+        .try_for_each(|layer| binder.bind(layer, &scope, &style, &mut body.children))?;
+
+    let room = area.inset(sides(body.props.padding, area.size()));
+    let mut rows = Vec::new();
+    flatten(&body, room, 0.0, &mut Vec::new(), &mut rows);
+    let pages = paginate(&rows, room, &mut binder.faults);
+    let mut frames = Vec::new();
+    for (index, rows) in pages.iter().enumerate() {
+        let numbers: Vec<(&str, Value)> =
+            vec![("page", (index + 1).into()), ("pages", pages.len().into())];
+        let scope = Nested { inner: &numbers, outer: &scope };
+        let mut paper = binder.alone(root, &scope, &Style::new(surface.art)?)?;
+        fixtures
+            .iter()
+            .try_for_each(|layer| binder.bind(layer, &scope, &style, &mut paper.children))?;
+        let (mut painter, mut items) = (Painter::new(surface), Vec::new());
+        painter.layer(&paper, area, None, Place::scaled(1.0), &mut items);
+        rows.iter().for_each(|row| {
+            painter.layer(row.bound, row.rect, None, Place::scaled(1.0), &mut items)
+        });
+        painter.survey.finish();
+        binder.faults.append(&mut painter.survey.faults);
+        frames.push(Frame { size: surface.size, items });
+    }
+    Ok((frames, binder.faults))
+}
+
+/// Lists what is in a column, and in the plain columns inside it.
+fn flatten<'a>(
+    column: &'a Bound<'a>,
+    room: Rect,
+    mut gap: Mm,
+    headings: &mut Vec<usize>,
+    rows: &mut Vec<Row<'a>>,
+) {
+    let outer = headings.len();
+    let mut after_heading = false;
+    for child in &column.children {
+        let (props, before) = (&child.props, rows.len());
+        let is_plain = props.fill.is_none()
+            && props.stroke.is_none()
+            && props.size == [None; 2]
+            && props.padding == [Default::default(); 4];
+        if props.layout == Some(Arrange::Column)
+            && is_plain
+            && !props.heading
+            && !props.keep
+            && child.flowing().count() == child.children.len()
+        {
+            flatten(child, room, gap, headings, rows);
+        } else {
+            let width = flow::width_in_column(child, room.size());
+            let height = child.height(width, room.size(), Type::Largest);
+            let share = if let Some(Extent::Share(share)) = props.size[1] {
+                share
+            } else {
+                f32::from(height.is_none())
+            };
+            let x = room.x
+                + (room.width - width) * column.props.align.map_or(0.0, crate::text::Align::share);
+            let rect = Rect::new(x, 0.0, width, height.unwrap_or(0.0).max(props.min));
+            if props.heading && !after_heading {
+                headings.truncate(outer);
+            }
+            rows.extend((rect.height > 0.0 || share > 0.0).then(|| Row {
+                bound: child,
+                rect,
+                gap,
+                share,
+                headings: headings.clone(),
+            }));
+            headings.extend((props.heading && rows.len() > before).then_some(before));
+        }
+        after_heading = props.heading;
+        if rows.len() > before {
+            gap = column.props.gap[1];
+        }
+    }
+    headings.truncate(outer);
+}
+
+fn paginate<'a>(rows: &[Row<'a>], room: Rect, faults: &mut Vec<Fault>) -> Vec<Vec<Row<'a>>> {
+    let height = |page: &[Row]| {
+        page.iter().map(|row| row.gap + row.rect.height).sum::<Mm>()
+            - page.first().map_or(0.0, |row| row.gap)
+    };
+    let mut pages: Vec<Vec<Row>> = vec![Vec::new()];
+    for together in rows.split_inclusive(|row| !row.bound.props.heading && !row.bound.props.keep) {
+        let last = pages.len() - 1;
+        let before = pages[last].len();
+        pages[last].extend_from_slice(together);
+        if before > 0 && height(&pages[last]) > room.height + EPSILON {
+            pages[last].truncate(before);
+            pages.push(
+                together[0]
+                    .headings
+                    .iter()
+                    .map(|index| &rows[*index])
+                    .chain(together)
+                    .cloned()
+                    .collect(),
+            );
+        }
+        let needed = pages.last().map_or(0.0, |page| height(page));
+        if needed > room.height + EPSILON {
+            let error = Diagnostic::error(
+                "overflow",
+                "a row does not fit on one page, and a sheet never breaks through a row",
+            );
+            let hint = format!(
+                "It needs {needed:.0} mm, and the page has {:.0} mm. Split it, or use larger paper.",
+                room.height
+            );
+            faults
+                .push(Fault::new(error.hint(hint), &together[together.len() - 1].bound.layer.span));
+        }
+    }
+    for page in &mut pages {
+        let (spare, shares) =
+            ((room.height - height(page)).max(0.0), page.iter().map(|row| row.share).sum::<f32>());
+        let mut top = room.y - page.first().map_or(0.0, |row| row.gap);
+        for row in page {
+            row.rect.y = top + row.gap;
+            row.rect.height += if row.share > 0.0 { spare * row.share / shares } else { 0.0 };
+            top = row.rect.bottom();
+        }
+    }
+    pages
+}

@@ -1,0 +1,256 @@
+//! Preflight: watches a face being painted, and notes what would go wrong on paper.
+
+use super::face::Surface;
+use super::faults::Fault;
+use super::figure::Area;
+use crate::color::Color;
+use crate::diag::{Diagnostic, Span, excerpt};
+use crate::geom::{INCH, Mm, Point, Rect, Transform, rounded};
+use crate::piece::Outline;
+use crate::shapes;
+
+const LEAST_DPI: f32 = 150.0;
+/// Light grey on white is 1.6, and white on orange 2.5 to 3.
+pub const LEAST_CONTRAST: f32 = 2.2;
+/// Letters may pass a line by this much, since their boxes are only close.
+const TOLERANCE: Mm = 0.15;
+
+/// The corners of a box on the piece, which may be turned.
+pub type Quad = [Point; 4];
+
+pub struct Survey<'a> {
+    surface: &'a Surface<'a>,
+    /// Bottom first.
+    grounds: Vec<Ground>,
+    texts: Vec<Text<'a>>,
+    pub spaces: Vec<(Rect, f32)>,
+    pub faults: Vec<Fault>,
+}
+
+struct Ground {
+    /// From the piece to the area.
+    inverse: Transform,
+    area: Area,
+    /// `None` for a picture or a gradient.
+    color: Option<Color>,
+}
+
+pub struct Text<'a> {
+    pub source: &'a str,
+    pub span: &'a Span,
+    pub lines: Vec<Quad>,
+    pub bounds: Rect,
+}
+
+impl<'a> Survey<'a> {
+    pub fn new(surface: &'a Surface<'a>) -> Self {
+        Self {
+            surface,
+            grounds: Vec::new(),
+            texts: Vec::new(),
+            spaces: Vec::new(),
+            faults: Vec::new(),
+        }
+    }
+
+    pub fn cover(&mut self, area: Area, transform: Transform, color: Option<Color>) {
+        let color = color.filter(|_| !matches!(area, Area::Within(_)));
+        self.grounds.extend(transform.invert().map(|inverse| Ground { inverse, area, color }));
+    }
+
+    /// The plain colour that the piece has at `point` so far, if it has one.
+    pub fn color_at(&self, point: Point) -> Option<Color> {
+        let mut veils = Vec::new();
+        let mut color = Color::WHITE;
+        for ground in self
+            .grounds
+            .iter()
+            .rev()
+            .filter(|ground| ground.area.may_hold(point.mapped(ground.inverse)))
+        {
+            let paint = ground.color?;
+            if paint.alpha == 255 {
+                color = paint;
+                break;
+            }
+            veils.push(paint);
+        }
+        Some(veils.into_iter().rev().fold(color, |below, veil| veil.over(below)))
+    }
+
+    fn is_inside(&self, quad: &Quad, margin: Mm) -> bool {
+        let (size, by) = (self.surface.size, TOLERANCE - margin);
+        let area = match self.surface.outline {
+            Outline::Rect | Outline::Drawn => Area::Rect(size.rect().grown(by)),
+            Outline::Round => Area::Ellipse(size.rect().grown(by)),
+            Outline::Hex => Area::Polygon(shapes::hexagon(shapes::grown_hexagon(size, by))),
+        };
+        quad.iter().all(|corner| area.may_hold(*corner))
+    }
+
+    fn leaves_safe_zone(&self, what: &str) -> Diagnostic {
+        let safe = rounded(self.surface.safe, 1);
+        Diagnostic::warning("safe-zone", format!("{what} is outside the safe zone, less than {safe} mm from the cut"))
+            .hint("A cut that is a little off would take some of it. Move it in, or give the layer safe = false.")
+    }
+
+    /// `size` is in points on the paper. `clip` is the box that it is cut off at, if any.
+    pub fn text(
+        &mut self,
+        text: Text<'a>,
+        color: Option<Color>,
+        size: f32,
+        safe: bool,
+        clip: Option<Rect>,
+    ) {
+        let clipped = |quad: &Quad| {
+            clip.is_some_and(|clip| {
+                !quad.iter().all(|corner| clip.grown(TOLERANCE).contains(*corner))
+            })
+        };
+        let mut found = Vec::new();
+        if text.lines.iter().any(|line| clipped(line) || !self.is_inside(line, 0.0)) {
+            let hint =
+                "Move the layer in, or make it smaller. If that is meant, give it decor = true.";
+            found.push(
+                Diagnostic::error(
+                    "safe-zone",
+                    "text is outside the safe zone and runs past the edge, where it is cut off",
+                )
+                .hint(hint),
+            );
+        } else if safe && !text.lines.iter().all(|line| self.is_inside(line, self.surface.safe)) {
+            found.push(self.leaves_safe_zone("text"));
+        }
+        let faint = |line: &Quad| {
+            let ground = self.color_at(Rect::around(line).center())?;
+            Some((color?, ground))
+                .filter(|(color, ground)| color.over(*ground).contrast(*ground) < LEAST_CONTRAST)
+        };
+        if let Some((color, ground)) = text.lines.iter().find_map(faint) {
+            let message = format!("text in {color} is too faint against {ground}");
+            let hint = format!(
+                "The contrast is {:.1} to 1; 3 reads well. Change a colour, or add an outline.",
+                color.over(ground).contrast(ground)
+            );
+            found.push(Diagnostic::warning("contrast", message).hint(hint));
+        }
+        if let Some(least) = self.surface.min_font_size.filter(|least| size < least - 0.01) {
+            let message = format!("text is smaller than the game's min_font_size of {least} pt");
+            found.push(
+                Diagnostic::warning("small-text", message).hint(format!(
+                    "It is {} pt. Shorten it, or give it more room.",
+                    rounded(size, 2)
+                )),
+            );
+        }
+        self.faults.extend(
+            found.into_iter().map(|found| Fault::new(found, text.span).beside(text.source)),
+        );
+        self.texts.push(text);
+    }
+
+    pub fn icon(&mut self, rect: Rect, transform: Transform, name: &str, span: &Span) {
+        // Few icons reach into their corners, which matters where the cut is not square.
+        let is_square =
+            matches!(self.surface.outline, Outline::Rect | Outline::Drawn) && !transform.has_skew();
+        let rect = rect.grown(if is_square { 0.0 } else { -0.14 * rect.size().short_side() });
+        if !self
+            .is_inside(&rect.corners().map(|corner| corner.mapped(transform)), self.surface.safe)
+        {
+            self.faults.push(Fault::new(self.leaves_safe_zone("an icon"), span).beside(name));
+        }
+    }
+
+    /// `pixels` are spread over `length` of paper.
+    pub fn photo(&mut self, pixels: u32, length: Mm, name: &str, span: &Span) {
+        let dpi = pixels as f32 * INCH / length;
+        if dpi < LEAST_DPI - 0.5 {
+            let message = format!(
+                "the image \"{name}\" has {dpi:.0} dpi at its printed size, under {LEAST_DPI} dpi"
+            );
+            let hint = format!(
+                "It will look blurred. Use one at least {:.1} times as large, or print it smaller.",
+                LEAST_DPI / dpi
+            );
+            self.faults.push(
+                Fault::new(Diagnostic::warning("low-resolution", message).hint(hint), span)
+                    .showing(name),
+            );
+        }
+    }
+
+    /// `rect` is what a fill or an image covers of the piece.
+    pub fn background(&mut self, rect: Rect, span: &Span) {
+        let (size, bleed) = (self.surface.size, self.surface.options.bleed);
+        let past = [-rect.x, -rect.y, rect.right() - size.width, rect.bottom() - size.height];
+        if self.surface.outline == Outline::Rect
+            && past.iter().any(|past| (-0.05..bleed - 0.05).contains(past))
+            && bleed > 0.05
+        {
+            let message = format!(
+                "a background reaches the cut but stops short of the {} mm of bleed",
+                rounded(bleed, 2)
+            );
+            let hint =
+                "A cut that is a little off would show white paper. Give the layer bleed = true.";
+            self.faults.push(Fault::new(Diagnostic::warning("bleed", message).hint(hint), span));
+        }
+    }
+
+    /// Looks for text that runs into other text.
+    pub fn finish(&mut self) {
+        self.texts.sort_by(|a, b| a.bounds.y.total_cmp(&b.bounds.y));
+        for (index, upper) in self.texts.iter().enumerate() {
+            let mut near = self.texts[index + 1..]
+                .iter()
+                .take_while(|lower| lower.bounds.y < upper.bounds.bottom())
+                .take(200);
+            // The same words twice, a hair apart, are a drop shadow.
+            let is_shadow = |other: &Text| {
+                other.source == upper.source
+                    && upper.bounds.grown(1.0).contains(other.bounds.corners()[0])
+                    && upper.bounds.grown(1.0).contains(other.bounds.corners()[2])
+                    && other.bounds != upper.bounds
+            };
+            let meets = |other: &&Text| {
+                upper.bounds.overlaps(other.bounds)
+                    && !is_shadow(other)
+                    && upper.lines.iter().any(|a| other.lines.iter().any(|b| overlap(a, b)))
+            };
+            if let Some(lower) = near.find(meets) {
+                let hint = format!(
+                    "\"{}\" meets \"{}\", from the layer at {}. Move one, or make its box smaller.",
+                    excerpt(upper.source, 30),
+                    excerpt(lower.source, 30),
+                    lower.span
+                );
+                let warning = Diagnostic::warning(
+                    "overlap",
+                    "text runs into another text layer and overlaps it",
+                )
+                .hint(hint);
+                self.faults.push(Fault::new(warning, upper.span).beside(upper.source));
+            }
+        }
+        if self.surface.size.short_side() > 100.0
+            || self.surface.size.width.max(self.surface.size.height) > 150.0
+        {
+            self.spaces.extend(self.texts.iter().map(|text| (text.bounds, 0.3)));
+        }
+    }
+}
+
+/// Whether two boxes reach into each other: no side of either has them apart.
+fn overlap(a: &Quad, b: &Quad) -> bool {
+    [(a[0], a[1]), (a[1], a[2]), (b[0], b[1]), (b[1], b[2])].into_iter().all(|(from, to)| {
+        let (x, y) = (to.x - from.x, to.y - from.y);
+        let shadow = |quad: &Quad| {
+            quad.iter()
+                .map(|p| p.x * x + p.y * y)
+                .fold((f32::MAX, f32::MIN), |(low, high), at| (low.min(at), high.max(at)))
+        };
+        let ((a_low, a_high), (b_low, b_high)) = (shadow(a), shadow(b));
+        a_high.min(b_high) - a_low.max(b_low) > TOLERANCE * (x * x + y * y).sqrt()
+    })
+}

@@ -1,0 +1,233 @@
+//! A template's flat list of layers to a tree, with styles and parts merged in.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::inherit::{self, overlay, unknown_layer};
+use super::{Content, ContentKind, Layer, Props, Repeat, Shape, Template, keys};
+use crate::diag::{Diagnostic, Report, Result, did_you_mean};
+use crate::document::{self, Data, Formula, Formulas, Node};
+use crate::expr::{self, Condition, budget};
+use crate::game::Reference;
+use crate::world::World;
+
+/// Parts that use parts could double the layers at every level.
+const MOST_LAYERS: usize = 10_000;
+
+pub fn template(reference: &Reference, world: &World, report: &mut Report) -> Result<Template> {
+    let mut compiler =
+        Compiler { world, report, files: FxHashMap::default(), chain: Vec::new(), layers: 0 };
+    let file = compiler.file(reference)?;
+    let design_size = file.root.get("design_size").map(|size| match size.mm()? {
+        mm if mm >= 5.0 => Ok(mm),
+        _ => Err(size.invalid("this must be at least 5 mm")),
+    });
+    compiler.chain.push(file.name.clone());
+    let mut root = compiler.one(&file.root)?;
+    root.base = file.base.clone();
+    root.children = compiler.inside(&file, None, 0)?;
+    Ok(Template { root, design_size: design_size.transpose()? })
+}
+
+struct File {
+    name: String,
+    base: Option<String>,
+    /// Without its layers.
+    root: Node,
+    /// The layers that are `in` each id, and under `None` the rest.
+    layers: FxHashMap<Option<String>, Vec<Node>>,
+}
+
+struct Compiler<'a> {
+    world: &'a World,
+    report: &'a mut Report,
+    files: FxHashMap<String, Rc<File>>,
+    /// The files that are waiting for a part.
+    chain: Vec<String>,
+    layers: usize,
+}
+
+impl Compiler<'_> {
+    fn file(&mut self, reference: &Reference) -> Result<Rc<File>> {
+        if let Some(file) = self.files.get(&reference.name) {
+            return Ok(file.clone());
+        }
+        let (mut root, sources) = inherit::read(reference, self.world, self.report)?;
+        let (name, base) = (
+            sources[0].name.clone(),
+            sources.iter().find(|source| source.built_in).map(|source| source.name.clone()),
+        );
+        let list = root.remove("layer");
+        let all = list.as_ref().map_or(&[][..], Node::items);
+        if all.len() > MOST_LAYERS {
+            return Err(too_many_layers().at(&root.span));
+        }
+        let mut layers = FxHashMap::<_, Vec<Node>>::default();
+        for layer in
+            all.iter().filter(|layer| self.report.keep(check_ancestry(layer, all)).is_some())
+        {
+            layers.entry(layer.text_of("in").map(str::to_owned)).or_default().push(layer.clone());
+        }
+        let file = Rc::new(File { name, base, root, layers });
+        self.files.insert(reference.name.clone(), file.clone());
+        Ok(file)
+    }
+
+    fn inside(&mut self, file: &File, id: Option<&str>, depth: usize) -> Result<Vec<Layer>> {
+        let nodes = file.layers.get(&id.map(str::to_owned));
+        nodes.into_iter().flatten().map(|node| self.layer(file, node, depth + 1)).collect()
+    }
+
+    fn layer(&mut self, file: &File, own: &Node, depth: usize) -> Result<Layer> {
+        self.layers += 1;
+        if self.layers > MOST_LAYERS {
+            return Err(too_many_layers().at(&own.span));
+        } else if depth > budget::NESTING {
+            return Err(budget::too_deep("these layers are").at(&own.span));
+        }
+        let mut node = Node { data: Data::Table(Default::default()), ..own.clone() };
+        let mut children = Vec::new();
+        if let Some(name) = own.get("use") {
+            let part =
+                self.file(&Reference { name: expr::show(&name.value()), span: name.span.clone() })?;
+            if self.chain.contains(&part.name) {
+                let names = self.chain.iter().chain([&part.name]).map(String::as_str);
+                return Err(document::cycle("these templates use each other", names).at(&name.span));
+            }
+            self.chain.push(part.name.clone());
+            children = self.inside(&part, None, depth)?;
+            self.chain.pop();
+            overlay(&mut node, part.root.clone());
+        }
+        for name in own.items_of("style") {
+            let style = self.report.keep(style(file, name));
+            style.into_iter().for_each(|style| overlay(&mut node, style.clone()));
+        }
+        overlay(&mut node, own.clone());
+        if let Some(id) = own.text_of("id") {
+            children.extend(self.inside(file, Some(id), depth)?);
+        }
+        Ok(Layer { children, ..self.one(&node)? })
+    }
+
+    /// The layer without what is in it.
+    fn one(&mut self, node: &Node) -> Result<Layer> {
+        let report = &mut *self.report;
+        let when =
+            node.get("when").map(|test| Condition::new(&expr::show(&test.value()), &test.span));
+        let mut layer = Layer {
+            span: node.span.clone(),
+            base: None,
+            repeat: report.keep(repeat(node)).flatten(),
+            when: report.keep(when.transpose()).flatten(),
+            with: Formulas::new(node.entries_of("with"), report),
+            defaults: Formulas::new(node.entries_of("defaults"), report),
+            computed: Formulas::new(node.entries_of("computed"), report),
+            props: Props::default(),
+            fixed: Vec::new(),
+            varying: Vec::new(),
+            content: report.keep(content(node)).flatten(),
+            children: Vec::new(),
+        };
+        let is_prop = |given: &&Node| {
+            &*given.key == "background" || keys::PROPS.iter().any(|key| key.name == &*given.key)
+        };
+        for given in node.entries().filter(is_prop) {
+            match report.keep(Formula::new(given)) {
+                Some(Formula::Constant(value)) => {
+                    report.keep(
+                        layer
+                            .props
+                            .set(&given.key, &value)
+                            .map_err(|message| given.invalid(message)),
+                    );
+                    layer
+                        .fixed
+                        .extend((!given.span.source.built_in).then(|| (given.key.clone(), value)));
+                }
+                Some(formula) => layer.varying.push((given.clone(), formula)),
+                None => {}
+            }
+        }
+        let needs = match layer.props.shape {
+            Some(Shape::Path) => ["path", "path"],
+            Some(Shape::Polygon) => ["points", "sides"],
+            _ => return Ok(layer),
+        };
+        if needs.iter().all(|key| node.get(key).is_none()) {
+            report.push(node.invalid(format!("this shape needs the key {}", needs[0])));
+        }
+        Ok(layer)
+    }
+}
+
+fn too_many_layers() -> Diagnostic {
+    Diagnostic::error("limit", "this template is past the limit of 10,000 layers")
+        .hint("Draw what repeats with `repeat` or `each`.")
+}
+
+/// An error unless going out from layer to layer ends at the piece.
+fn check_ancestry(layer: &Node, all: &[Node]) -> Result<()> {
+    let mut ids: Vec<&str> = layer.text_of("id").into_iter().collect();
+    let mut current = layer;
+    while let Some(outer) = current.get("in") {
+        let id = outer.as_str().unwrap_or_default();
+        current = all
+            .iter()
+            .find(|known| known.text_of("id") == Some(id))
+            .ok_or_else(|| unknown_layer(outer, all))?;
+        if ids.contains(&id) {
+            return Err(document::cycle(
+                "these layers are in each other",
+                ids.into_iter().chain([id]),
+            )
+            .at(&outer.span));
+        } else if ids.len() > budget::NESTING {
+            return Err(budget::too_deep("these layers are").at(&outer.span));
+        }
+        ids.push(id);
+    }
+    Ok(())
+}
+
+fn style<'a>(file: &'a File, name: &Node) -> Result<&'a Node> {
+    let wanted = name.as_str().unwrap_or_default();
+    file.root.get("styles").and_then(|styles| styles.get(wanted)).ok_or_else(|| {
+        Diagnostic::error("unknown-style", format!("there is no style \"{wanted}\""))
+            .at(&name.span)
+            .hint(did_you_mean(wanted, file.root.entries_of("styles").map(|style| &*style.key)))
+            .hint(format!("A style is a table: [styles.{wanted}]."))
+    })
+}
+
+fn repeat(node: &Node) -> Result<Option<Repeat>> {
+    let (over, is_count) = match (node.get("each"), node.get("repeat")) {
+        (None, None) => return Ok(None),
+        (Some(list), None) => (list, false),
+        (None, Some(count)) => (count, true),
+        (Some(_), Some(count)) => {
+            return Err(count
+                .invalid("a layer has each or repeat, not both")
+                .hint("Put one layer in another."));
+        }
+    };
+    let name = node.text_of("as").unwrap_or(if is_count { "n" } else { "item" });
+    let names = ["", "_number", "_total"].map(|ending| format!("{name}{ending}").into());
+    Ok(Some(Repeat { over: Formula::bare(over)?, is_count, names, span: over.span.clone() }))
+}
+
+fn content(node: &Node) -> Result<Option<Content>> {
+    let kinds =
+        [("text", ContentKind::Text), ("icon", ContentKind::Icon), ("image", ContentKind::Image)];
+    let mut given = kinds.into_iter().filter_map(|(key, kind)| Some((node.get(key)?, kind)));
+    match (given.next(), given.next()) {
+        (Some(_), Some((second, _))) => Err(second
+            .invalid("a layer shows one of text, icon and image")
+            .hint("Make it two layers.")),
+        (Some((node, kind)), None) => {
+            Ok(Some(Content { kind, formula: Formula::new(node)?, span: node.span.clone() }))
+        }
+        (None, _) => Ok(None),
+    }
+}

@@ -1,0 +1,186 @@
+//! Finding a template's file, and laying it over the ones that it extends.
+
+use std::sync::Arc;
+
+use super::keys;
+use crate::diag::{Diagnostic, Report, Result, Source, did_you_mean};
+use crate::document::{self, Data, Node};
+use crate::embedded;
+use crate::expr::budget;
+use crate::game::Reference;
+use crate::world::World;
+
+/// The names and texts of the built-in templates.
+pub fn built_in() -> impl Iterator<Item = (&'static str, &'static str)> {
+    embedded::under("templates").filter_map(|(file, bytes)| {
+        Some((file.strip_suffix(".toml")?, std::str::from_utf8(bytes).ok()?))
+    })
+}
+
+/// The template as one tree with no `extends`, and the files that it comes from, its own first.
+pub fn read(
+    reference: &Reference,
+    world: &World,
+    report: &mut Report,
+) -> Result<(Node, Vec<Arc<Source>>)> {
+    let mut chain: Vec<(Arc<Source>, Node)> = Vec::new();
+    let mut next = Some(reference.clone());
+    while let Some(reference) = next {
+        let name = |(source, _): &(Arc<Source>, Node)| source.name.clone();
+        let names: Vec<String> = chain.iter().map(name).collect();
+        // A template may extend the one that it hides, so those already in the chain are passed over.
+        let (seen, fresh): (Vec<_>, Vec<_>) = candidates(&reference, world)?
+            .into_iter()
+            .partition(|source| names.contains(&source.name));
+        let Some(source) = fresh.into_iter().next() else {
+            let names =
+                names.iter().chain(seen.first().map(|source| &source.name)).map(String::as_str);
+            return Err(
+                document::cycle("these templates extend each other", names).at(&reference.span)
+            );
+        };
+        if chain.len() >= budget::NESTING {
+            return Err(budget::too_deep("these templates extend each other").at(&reference.span));
+        }
+        let mut node = document::read(&source, keys::FILE, report)?;
+        next = node
+            .remove("extends")
+            .and_then(|name| Some(Reference { name: name.as_str()?.to_owned(), span: name.span }));
+        chain.push((source, node));
+    }
+    let sources = chain.iter().map(|(source, _)| source.clone()).collect();
+    let mut root = Node { data: Data::Table(Default::default()), ..chain[0].1.clone() };
+    let mut layers = Vec::new();
+    for (_, mut node) in chain.into_iter().rev() {
+        let own = node.remove("layer");
+        overlay(&mut root, node);
+        add_layers(&mut layers, own.as_ref().map_or(&[], Node::items), report);
+    }
+    let list = Node { data: Data::List(layers), key: "layer".into(), ..root.clone() };
+    if let Data::Table(table) = &mut root.data {
+        table.insert(list.key.clone(), list);
+    }
+    Ok((root, sources))
+}
+
+/// Every file that the name may mean, the nearest first. Never none.
+fn candidates(reference: &Reference, world: &World) -> Result<Vec<Arc<Source>>> {
+    let name = &reference.name;
+    let placed = |error: Diagnostic| error.at(&reference.span);
+    if name.ends_with(".toml")
+        && let Some(file) = world.find_optional(name).map_err(placed)?
+    {
+        return Ok(vec![file.text()?]);
+    }
+    let name = name.trim_end_matches(".toml");
+    if name.starts_with(['/', '\\']) || name.contains(':') {
+        world.find(name).map_err(placed)?;
+    }
+    let folders = ["templates".to_owned(), world.in_root("templates")];
+    let shipped = built_in().find(|(known, _)| *known == name).map(|(_, text)| text);
+    let mut found = Vec::new();
+    for folder in &folders {
+        let source = world
+            .find_optional(&format!("{folder}/{name}.toml"))
+            .map_err(placed)?
+            .map(|file| file.text())
+            .transpose()?;
+        // An unchanged copy is the built-in template, wherever the game is built.
+        found.extend(source.filter(|source| Some(&*source.text) != shipped));
+    }
+    found.extend(shipped.map(|text| {
+        Arc::new(Source {
+            name: format!("(built in) {name}.toml"),
+            text: text.into(),
+            built_in: true,
+        })
+    }));
+    if found.is_empty() {
+        let listings = folders.map(|folder| world.list(&folder));
+        let own = listings
+            .iter()
+            .flat_map(|files| files.iter())
+            .filter_map(|file| file.strip_suffix(".toml"));
+        let known: indexmap::IndexSet<&str> =
+            own.chain(built_in().map(|(name, _)| name as &str)).collect();
+        return Err(placed(Diagnostic::error(
+            "unknown-template",
+            format!("there is no template \"{name}\""),
+        ))
+        .hint(did_you_mean(name, known))
+        .hint(format!(
+            "One of your own is the file {}.",
+            world.name(&format!("templates/{name}.toml"))
+        )));
+    }
+    Ok(found)
+}
+
+/// Lays the keys of `over` on a layer, and takes out those that they contradict.
+pub fn overlay(layer: &mut Node, over: Node) {
+    const RIVALS: &[(&[&str], &[&str])] = &[
+        (&["size"], &["width", "height"]),
+        (&["text", "icon", "image"], &["text", "icon", "image"]),
+        (&["each", "repeat"], &["each", "repeat"]),
+        (&["fill", "background"], &["fill", "background"]),
+    ];
+    for (_, beaten) in
+        RIVALS.iter().filter(|(keys, _)| keys.iter().any(|key| over.get(key).is_some()))
+    {
+        beaten.iter().for_each(|key| drop(layer.remove(key)));
+    }
+    layer.merge(over, &[]);
+}
+
+fn add_layers(layers: &mut Vec<Node>, own: &[Node], report: &mut Report) {
+    let mut ids = rustc_hash::FxHashSet::default();
+    for layer in own {
+        if let Some(id) = layer.get("id").filter(|id| !ids.insert(id.as_str())) {
+            report.push(
+                id.invalid("another layer of this file has this id")
+                    .hint("Give each layer its own."),
+            );
+        } else {
+            report.keep(add_layer(layers, layer.clone()));
+        }
+    }
+}
+
+fn add_layer(layers: &mut Vec<Node>, mut layer: Node) -> Result<()> {
+    let position = |layers: &[Node], id: &Node| {
+        layers.iter().position(|known| known.text_of("id") == id.as_str())
+    };
+    let known = layer.get("id").and_then(|id| position(layers, id));
+    if layer.flag_of("remove") == Some(true) {
+        let id = layer
+            .get("id")
+            .ok_or_else(|| layer.invalid("remove needs the id of the layer to take out"))?;
+        let mut gone = vec![layers.remove(known.ok_or_else(|| unknown_layer(id, layers))?)];
+        while let Some(outer) = gone.pop() {
+            gone.extend(layers.extract_if(.., |inner| {
+                inner.get("in").is_some() && inner.text_of("in") == outer.text_of("id")
+            }));
+        }
+        return Ok(());
+    }
+    let before = layer.remove("before");
+    let mut place = layers.len();
+    if let Some(index) = known {
+        let mut inherited = layers.remove(index);
+        inherited.span = layer.span.clone();
+        overlay(&mut inherited, layer);
+        (layer, place) = (inherited, index);
+    }
+    if let Some(id) = before {
+        place = position(layers, &id).ok_or_else(|| unknown_layer(&id, layers))?;
+    }
+    layers.insert(place, layer);
+    Ok(())
+}
+
+pub fn unknown_layer(id: &Node, layers: &[Node]) -> Diagnostic {
+    let name = id.as_str().unwrap_or_default();
+    Diagnostic::error("unknown-layer", format!("there is no layer with the id \"{name}\""))
+        .at(&id.span)
+        .hint(did_you_mean(name, layers.iter().filter_map(|layer| layer.text_of("id"))))
+}

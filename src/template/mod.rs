@@ -1,0 +1,80 @@
+//! Templates: found by name, joined with what they extend, and compiled once.
+//!
+//! A compiled [`Layer`] has its styles and parts merged in and every fixed value parsed, so that
+//! drawing a card only runs the strings that hold Tera.
+
+mod compile;
+mod inherit;
+pub mod keys;
+mod names;
+mod props;
+
+use std::sync::Arc;
+
+pub use inherit::built_in;
+pub use props::{Arrange, Extent, Fill, Mark, Props, Shape};
+
+use crate::diag::{Report, Span};
+use crate::document::{Formula, Formulas, Node};
+use crate::expr::{Condition, Value};
+use crate::game::Reference;
+use crate::geom::Mm;
+use crate::world::World;
+
+pub struct Template {
+    pub root: Layer,
+    /// The shorter side of the piece that it was drawn for. On other sizes it is scaled.
+    pub design_size: Option<Mm>,
+}
+
+pub struct Layer {
+    pub span: Span,
+    /// For a whole template, the built-in one that it is or extends.
+    pub base: Option<String>,
+    pub repeat: Option<Repeat>,
+    pub when: Option<Condition>,
+    /// These three give names to the layer and all inside it, in this order.
+    pub with: Formulas,
+    pub defaults: Formulas,
+    pub computed: Formulas,
+    pub props: Props,
+    /// The keys that are in `props` already and that the game's own files set.
+    pub fixed: Vec<(Arc<str>, Value)>,
+    /// The keys to set for each card.
+    pub varying: Vec<(Node, Formula)>,
+    pub content: Option<Content>,
+    pub children: Vec<Layer>,
+}
+
+pub struct Repeat {
+    /// A list for `each`, a number for `repeat`.
+    pub over: Formula,
+    pub is_count: bool,
+    /// The names of the item, of its place from 1, and of how many there are.
+    pub names: [Arc<str>; 3],
+    pub span: Span,
+}
+
+pub struct Content {
+    pub kind: ContentKind,
+    pub formula: Formula,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ContentKind {
+    Text,
+    Icon,
+    Image,
+}
+
+impl Template {
+    /// `None` if it has errors, which are reported.
+    pub fn load(reference: &Reference, world: &World, report: &mut Report) -> Option<Self> {
+        let mut found = Report::default();
+        let template = compile::template(reference, world, &mut found);
+        let template = found.keep(template).filter(|_| !found.has_errors());
+        report.extend(found);
+        template
+    }
+}

@@ -1,0 +1,408 @@
+//! The values of a layer's keys, parsed. Whatever is set here is finite and within reach.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use crate::color::Color;
+use crate::document::choose;
+use crate::expr::{self, Value};
+use crate::frame::Path;
+use crate::geom::{Mm, POINT, Size};
+use crate::shapes;
+use crate::text::Align;
+use crate::units::{self, Length};
+
+type Parsed<T> = Result<T, String>;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Extent {
+    Fixed(Length),
+    /// As large as the content.
+    Auto,
+    /// A share of what a row or column has left.
+    Share(f32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    Rect,
+    Circle,
+    Ellipse,
+    Line,
+    Polygon,
+    Hex,
+    Star,
+    Path,
+}
+
+#[derive(Clone)]
+pub enum Fill {
+    Solid(Color),
+    Gradient(Arc<[Color]>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mark {
+    Cut,
+    Fold,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arrange {
+    Row,
+    Column,
+    Grid,
+    Hex,
+    Flow,
+}
+
+/// Each field is the key of its name. Pairs are across, then down.
+#[derive(Clone, Default)]
+pub struct Props {
+    pub at: Option<[Length; 2]>,
+    pub size: [Option<Extent>; 2],
+    /// Whether `size` itself was given, not only a width or a height.
+    pub sized: bool,
+    pub min: Mm,
+    pub anchor: Option<[f32; 2]>,
+    pub inset: Option<[Length; 4]>,
+    pub padding: [Length; 4],
+    pub rotate: f32,
+    /// In quarters.
+    pub turn: u8,
+    pub mirror: bool,
+    pub opacity: Option<f32>,
+    pub clip: bool,
+    pub bleed: Option<bool>,
+    pub decor: bool,
+    pub safe: Option<bool>,
+    pub space: Option<bool>,
+    pub heading: bool,
+    pub keep: bool,
+
+    pub shape: Option<Shape>,
+    pub fill: Option<Fill>,
+    pub gradient: Option<f32>,
+    pub radial: bool,
+    pub stroke: Option<Color>,
+    pub stroke_width: Option<Mm>,
+    pub dash: Vec<Mm>,
+    pub radius: [Length; 4],
+    pub points: Vec<[Length; 2]>,
+    pub sides: Option<usize>,
+    pub inner: Option<f32>,
+    pub path: Option<Arc<Path>>,
+    pub view: Option<Size>,
+    pub mark: Option<Mark>,
+
+    pub font: Option<Arc<str>>,
+    pub font_size: Option<f32>,
+    pub shrink_to: Option<f32>,
+    pub color: Option<Color>,
+    pub bold: Option<bool>,
+    pub italic: Option<bool>,
+    pub uppercase: bool,
+    pub tracking: f32,
+    pub line_height: Option<f32>,
+    pub max_lines: Option<usize>,
+    pub markup: Option<bool>,
+    pub break_words: bool,
+    pub outline: Option<Color>,
+    pub outline_width: Option<Mm>,
+    pub align: Option<Align>,
+    /// From 0 at the top to 1.
+    pub valign: Option<f32>,
+    pub cover: bool,
+    pub stretch: bool,
+
+    pub layout: Option<Arrange>,
+    pub gap: [Mm; 2],
+    pub columns: Option<usize>,
+    pub snake: bool,
+}
+
+impl Props {
+    /// `key` is one of [`PROPS`](super::keys::PROPS).
+    pub fn set(&mut self, key: &str, value: &Value) -> Parsed<()> {
+        match key {
+            "at" => self.at = Some(pair(value, length)?),
+            "size" => (self.size, self.sized) = (spread(value, extent)?.map(Some), true),
+            "width" => self.size[0] = Some(extent(value)?),
+            "height" => self.size[1] = Some(extent(value)?),
+            "min" => self.min = distance(value)?,
+            "anchor" => self.anchor = Some(choice(value, ANCHORS)?),
+            "inset" => self.inset = Some(spread(value, length)?),
+            "padding" => self.padding = spread(value, length)?,
+            "rotate" => self.rotate = number(value, -36000.0..=36000.0)?,
+            "turn" => {
+                self.turn =
+                    choice(value, &[("0", 0), ("90", 1), ("180", 2), ("270", 3), ("-90", 3)])?
+            }
+            "mirror" => self.mirror = flag(value)?,
+            "opacity" => self.opacity = Some(number(value, 0.0..=1.0)?),
+            "clip" => self.clip = flag(value)?,
+            "bleed" => self.bleed = Some(flag(value)?),
+            "decor" => self.decor = flag(value)?,
+            "safe" => self.safe = Some(flag(value)?),
+            "space" => self.space = Some(flag(value)?),
+            "heading" => self.heading = flag(value)?,
+            "keep" => self.keep = flag(value)?,
+            "layout" => self.layout = Some(choice(value, LAYOUTS)?),
+            "gap" => self.gap = spread(value, mm)?,
+            "columns" => self.columns = Some(whole(value, 1..=1000)?),
+            "snake" => self.snake = flag(value)?,
+            _ => return self.set_shape(key, value),
+        }
+        Ok(())
+    }
+
+    fn set_shape(&mut self, key: &str, value: &Value) -> Parsed<()> {
+        match key {
+            "shape" => self.shape = Some(choice(value, SHAPES)?),
+            "fill" | "background" => self.fill = fill(value)?,
+            "gradient" if value.as_str() == Some("radial") => self.radial = true,
+            "gradient" => {
+                (self.gradient, self.radial) = (Some(number(value, -360.0..=360.0)?), false)
+            }
+            "stroke" => self.stroke = paint(value)?,
+            "stroke_width" => self.stroke_width = Some(distance(value)?),
+            "dash" => {
+                self.dash = list(value, |value| mm(value).and_then(|mm| within(mm, 0.05..=1000.0)))?
+            }
+            "radius" => self.radius = spread(value, length)?,
+            "points" => self.points = list(value, |point| pair(point, length))?,
+            "sides" => self.sides = Some(whole(value, 3..=360)?),
+            "inner" => self.inner = Some(number(value, 0.0..=1.0)?),
+            "path" => self.path = Some(Arc::new(shapes::from_svg(&expr::show(value))?)),
+            "view" => {
+                let [width, height] = spread(value, |value| number(value, 0.01..=100_000.0))?;
+                self.view = Some(Size::new(width, height));
+            }
+            "mark" => self.mark = Some(choice(value, &[("cut", Mark::Cut), ("fold", Mark::Fold)])?),
+            "fit" => {
+                let fits = [
+                    ("contain", (false, false)),
+                    ("cover", (true, false)),
+                    ("stretch", (false, true)),
+                ];
+                (self.cover, self.stretch) = choice(value, &fits)?;
+            }
+            _ => return self.set_text(key, value),
+        }
+        Ok(())
+    }
+
+    fn set_text(&mut self, key: &str, value: &Value) -> Parsed<()> {
+        match key {
+            "font" => self.font = Some(expr::show(value).into()),
+            "font_size" => self.font_size = Some(points(value)?),
+            "shrink_to" => self.shrink_to = Some(points(value)?),
+            "color" => self.color = Some(Color::parse(&expr::show(value))?),
+            "bold" => self.bold = Some(flag(value)?),
+            "italic" => self.italic = Some(flag(value)?),
+            "uppercase" => self.uppercase = flag(value)?,
+            "tracking" => self.tracking = number(value, -0.2..=2.0)?,
+            "line_height" => self.line_height = Some(number(value, 0.5..=5.0)?),
+            "max_lines" => self.max_lines = Some(whole(value, 1..=10_000)?),
+            "markup" => self.markup = Some(flag(value)?),
+            "break_words" => self.break_words = flag(value)?,
+            "outline" => self.outline = paint(value)?,
+            "outline_width" => self.outline_width = Some(distance(value)?),
+            "align" => self.align = Some(choice(value, ALIGNS)?),
+            "valign" => {
+                self.valign = Some(choice(
+                    value,
+                    &[("top", 0.0), ("middle", 0.5), ("center", 0.5), ("bottom", 1.0)],
+                )?)
+            }
+            _ => return Err(NO_SUCH_KEY.to_owned()),
+        }
+        Ok(())
+    }
+
+    /// Whether it is placed by its own keys, even in a row or column.
+    pub fn is_placed(&self) -> bool {
+        self.at.is_some() || self.anchor.is_some() || self.inset.is_some()
+    }
+
+    /// What is drawn for the layer itself, if anything.
+    pub fn figure(&self) -> Shape {
+        self.shape.unwrap_or(match (&self.path, self.points.is_empty()) {
+            (Some(_), _) => Shape::Path,
+            (None, false) if self.fill.is_none() => Shape::Line,
+            (None, false) => Shape::Polygon,
+            (None, true) => Shape::Rect,
+        })
+    }
+}
+
+const NO_SUCH_KEY: &str = "this key cannot be set here";
+
+const SHAPES: &[(&str, Shape)] = &[
+    ("rect", Shape::Rect),
+    ("circle", Shape::Circle),
+    ("ellipse", Shape::Ellipse),
+    ("line", Shape::Line),
+    ("polygon", Shape::Polygon),
+    ("hex", Shape::Hex),
+    ("star", Shape::Star),
+    ("path", Shape::Path),
+];
+
+const LAYOUTS: &[(&str, Arrange)] = &[
+    ("row", Arrange::Row),
+    ("column", Arrange::Column),
+    ("grid", Arrange::Grid),
+    ("hex", Arrange::Hex),
+    ("flow", Arrange::Flow),
+];
+
+const ALIGNS: &[(&str, Align)] = &[
+    ("left", Align::Left),
+    ("center", Align::Center),
+    ("centre", Align::Center),
+    ("right", Align::Right),
+    ("justify", Align::Justify),
+];
+
+const ANCHORS: &[(&str, [f32; 2])] = &[
+    ("top-left", [0.0, 0.0]),
+    ("top", [0.5, 0.0]),
+    ("top-right", [1.0, 0.0]),
+    ("left", [0.0, 0.5]),
+    ("center", [0.5, 0.5]),
+    ("right", [1.0, 0.5]),
+    ("bottom-left", [0.0, 1.0]),
+    ("bottom", [0.5, 1.0]),
+    ("bottom-right", [1.0, 1.0]),
+];
+
+fn choice<T: Copy>(value: &Value, choices: &[(&str, T)]) -> Parsed<T> {
+    choose(expr::show(value).trim(), choices)
+}
+
+fn flag(value: &Value) -> Parsed<bool> {
+    match value.as_str() {
+        Some(_) => choice(value, &[("true", true), ("false", false)]),
+        None => Ok(value.is_truthy()),
+    }
+}
+
+fn within(number: f32, range: RangeInclusive<f32>) -> Parsed<f32> {
+    if range.contains(&number) {
+        Ok(number)
+    } else {
+        Err(format!("{number} is not between {} and {}", range.start(), range.end()))
+    }
+}
+
+fn number(value: &Value, range: RangeInclusive<f32>) -> Parsed<f32> {
+    let number = expr::as_number(value).or_else(|| value.as_str()?.trim().parse().ok());
+    within(
+        number.ok_or_else(|| format!("\"{}\" is not a number", expr::show(value)))? as f32,
+        range,
+    )
+}
+
+fn whole(value: &Value, range: RangeInclusive<u16>) -> Parsed<usize> {
+    let number = number(value, f32::from(*range.start())..=f32::from(*range.end()))?;
+    if number.fract() == 0.0 {
+        Ok(number as usize)
+    } else {
+        Err(format!("{number} is not a whole number"))
+    }
+}
+
+/// A bare number is in points here, as type is measured.
+fn points(value: &Value) -> Parsed<f32> {
+    match value.as_str().filter(|text| text.trim().ends_with(char::is_alphabetic)) {
+        Some(text) => within(units::parse_mm(text)? / POINT, 1.0..=1000.0),
+        None => number(value, 1.0..=1000.0),
+    }
+}
+
+fn length(value: &Value) -> Parsed<Length> {
+    expr::as_number(value).map_or_else(|| Length::parse(&expr::show(value)), Length::from_mm)
+}
+
+fn mm(value: &Value) -> Parsed<Mm> {
+    units::parse_mm(&expr::show(value))
+}
+
+fn distance(value: &Value) -> Parsed<Mm> {
+    within(mm(value)?, 0.0..=1000.0)
+}
+
+fn extent(value: &Value) -> Parsed<Extent> {
+    match value.as_str().map(str::trim) {
+        Some("auto") => Ok(Extent::Auto),
+        Some(text) if text.ends_with("fr") => {
+            number(&text[..text.len() - 2].into(), 0.001..=100_000.0).map(Extent::Share)
+        }
+        _ => match length(value)? {
+            Length { mm, share: 0.0 } if mm < 0.0 => Err("a size cannot be negative".to_owned()),
+            length => Ok(Extent::Fixed(length)),
+        },
+    }
+}
+
+fn paint(value: &Value) -> Parsed<Option<Color>> {
+    let text = expr::show(value);
+    if text.trim() == "none" { Ok(None) } else { Color::parse(&text).map(Some) }
+}
+
+fn fill(value: &Value) -> Parsed<Option<Fill>> {
+    if value.as_array().is_none_or(|colors| colors.len() < 2) {
+        return Ok(paint(value)?.map(Fill::Solid));
+    }
+    let colors = list(value, |color| Color::parse(&expr::show(color)))?;
+    if colors.iter().any(|color| color.alpha < 255) {
+        return Err(
+            "a gradient's colours cannot be transparent; give the layer an opacity".to_owned()
+        );
+    }
+    Ok(Some(Fill::Gradient(colors.into())))
+}
+
+fn list<T>(value: &Value, item: impl Fn(&Value) -> Parsed<T>) -> Parsed<Vec<T>> {
+    value.as_array().unwrap_or(std::slice::from_ref(value)).iter().map(item).collect()
+}
+
+fn pair<T>(value: &Value, item: impl Fn(&Value) -> Parsed<T>) -> Parsed<[T; 2]> {
+    match value.as_array() {
+        Some([x, y]) => Ok([item(x)?, item(y)?]),
+        _ => Err("this must be two lengths in brackets, across and down: [5, 10]".to_owned()),
+    }
+}
+
+/// One value for all, two in turn, or each its own.
+fn spread<T: Copy, const N: usize>(
+    value: &Value,
+    item: impl Fn(&Value) -> Parsed<T>,
+) -> Parsed<[T; N]> {
+    let given = list(value, item)?;
+    if ![1, 2, N].contains(&given.len()) {
+        return Err(format!(
+            "this must be one value, or a list of {}",
+            if N == 2 { "2" } else { "2 or 4" }
+        ));
+    }
+    Ok(std::array::from_fn(|index| given[index % given.len()]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_listed_key_is_read() {
+        for key in crate::template::keys::PROPS {
+            assert_ne!(
+                Props::default().set(key.name, &"?".into()),
+                Err(NO_SUCH_KEY.to_owned()),
+                "{}",
+                key.name
+            );
+        }
+    }
+}

@@ -1,0 +1,9 @@
+//! Frames to bytes. Nothing here measures text or decides where anything goes, and the same frames
+//! give the same bytes on any machine, with any number of threads.
+
+pub mod pdf;
+pub mod png;
+mod raster;
+pub mod tts;
+
+pub use raster::{Ground, Rasterizer};

@@ -1,0 +1,141 @@
+//! The used glyphs of a font, embedded with what is needed to select and search them.
+
+use std::io;
+
+use lopdf::{Dictionary, Object, ObjectId, Stream, dictionary};
+use pdf_writer::types::{SystemInfo, UnicodeCmap};
+use pdf_writer::{Name, Str};
+use subsetter::GlyphRemapper;
+
+use super::{deflated, numbers};
+use crate::assets::{Font, Glyphs};
+use crate::frame::{Cluster, Glyph};
+
+pub struct Subset<'a> {
+    font: &'a Font,
+    outlines: Glyphs<'a>,
+    /// By a glyph's id in the font, its code in the PDF; 0 if it is not used.
+    codes: Vec<u16>,
+    /// By code: the id, the text, and the advance in the font's units.
+    glyphs: Vec<(u16, Cluster, i16)>,
+}
+
+impl<'a> Subset<'a> {
+    pub fn new(font: &'a Font) -> Self {
+        Self {
+            font,
+            outlines: font.glyphs(),
+            codes: Vec::new(),
+            glyphs: vec![(0, Cluster::NONE, 0)],
+        }
+    }
+
+    pub fn add(&mut self, glyphs: &[Glyph]) {
+        for glyph in glyphs {
+            let id = usize::from(glyph.id);
+            if id >= self.codes.len() {
+                self.codes.resize(id + 1, 0);
+            }
+            if self.codes[id] == 0 {
+                self.codes[id] = self.glyphs.len() as u16;
+                self.glyphs.push((
+                    glyph.id,
+                    glyph.text,
+                    (self.outlines.advance(glyph.id) * self.font.units_per_em).round() as i16,
+                ));
+            }
+            let text = &mut self.glyphs[usize::from(self.codes[id])].1;
+            if *text != glyph.text {
+                *text = text.plainer(glyph.text);
+            }
+        }
+    }
+
+    /// The code of a glyph that was added, and how far a viewer moves on after it.
+    pub fn code(&self, id: u16) -> (u16, i16) {
+        let code = self.codes[usize::from(id)];
+        (code, self.glyphs[usize::from(code)].2)
+    }
+}
+
+pub struct Embedded {
+    name: String,
+    is_cff: bool,
+    program: Stream,
+    texts: Stream,
+    widths: Object,
+    descriptor: Dictionary,
+}
+
+impl Embedded {
+    pub fn new(Subset { font, glyphs, .. }: &Subset) -> io::Result<Self> {
+        let ids: Vec<u16> = glyphs.iter().map(|(id, ..)| *id).collect();
+        let program =
+            subsetter::subset(font.bytes(), font.index, &GlyphRemapper::new_from_glyphs(&ids));
+        let program = program.map_err(|error| {
+            io::Error::other(format!("the font {} cannot be embedded: {error}", font.name))
+        })?;
+        let is_cff = program.starts_with(b"OTTO");
+        let mut texts = UnicodeCmap::new(
+            Name(b"Custom"),
+            SystemInfo { registry: Str(b"Adobe"), ordering: Str(b"Identity"), supplement: 0 },
+        );
+        for (code, (_, text, _)) in
+            glyphs.iter().enumerate().filter(|(_, (_, text, _))| *text != Cluster::NONE)
+        {
+            texts.pair_with_multiple(code as u16, text.text().chars());
+        }
+        // A subset's name starts with six capitals that tell it from other subsets.
+        let hash =
+            ids.iter().fold(0u32, |hash, id| hash.wrapping_mul(31).wrapping_add(u32::from(*id)));
+        let tag: String =
+            (0..6).map(|place| char::from(b'A' + (hash / 26u32.pow(place) % 26) as u8)).collect();
+        let name = format!("{tag}+{}", font.name);
+        let [ascent, descent, capital] =
+            [font.ascent, font.descent, font.cap_height].map(|ems| (ems * 1000.0).round());
+        Ok(Self {
+            is_cff,
+            program: deflated(
+                if is_cff {
+                    dictionary! { "Subtype" => "OpenType" }
+                } else {
+                    dictionary! { "Length1" => program.len() as i64 }
+                },
+                &program,
+            ),
+            texts: deflated(Dictionary::new(), &texts.finish()),
+            widths: vec![
+                0.into(),
+                numbers(
+                    glyphs
+                        .iter()
+                        .map(|(.., advance)| f32::from(*advance) * 1000.0 / font.units_per_em),
+                ),
+            ]
+            .into(),
+            descriptor: dictionary! {
+                "Type" => "FontDescriptor", "FontName" => name.as_str(), "Flags" => 4, "FontBBox" => numbers([-1000.0, descent, 2000.0, ascent]),
+                "ItalicAngle" => 0, "Ascent" => ascent, "Descent" => descent, "CapHeight" => capital, "StemV" => 80,
+            },
+            name,
+        })
+    }
+
+    pub fn add_to(mut self, pdf: &mut lopdf::Document) -> ObjectId {
+        self.descriptor
+            .set(if self.is_cff { "FontFile3" } else { "FontFile2" }, pdf.add_object(self.program));
+        let system = dictionary! { "Registry" => Object::string_literal("Adobe"), "Ordering" => Object::string_literal("Identity"), "Supplement" => 0 };
+        let mut glyphs = dictionary! {
+            "Type" => "Font", "Subtype" => if self.is_cff { "CIDFontType0" } else { "CIDFontType2" }, "BaseFont" => self.name.as_str(),
+            "CIDSystemInfo" => system, "FontDescriptor" => pdf.add_object(self.descriptor), "W" => self.widths,
+        };
+        if !self.is_cff {
+            glyphs.set("CIDToGIDMap", "Identity");
+        }
+        let font = dictionary! {
+            "Type" => "Font", "Subtype" => "Type0", "BaseFont" => self.name.as_str(), "Encoding" => "Identity-H",
+            "DescendantFonts" => vec![pdf.add_object(glyphs).into()], "ToUnicode" => pdf.add_object(self.texts),
+        };
+        pdf.add_object(font)
+    }
+}

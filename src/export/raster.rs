@@ -1,0 +1,411 @@
+//! Frames to pixels.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
+
+use image::imageops::FilterType;
+use rustc_hash::FxHashMap;
+use tiny_skia::{
+    FilterQuality, GradientStop, IntSize, LinearGradient, Mask, Pixmap, PixmapPaint,
+    RadialGradient, Shader, SpreadMode, Stroke, StrokeDash,
+};
+
+use crate::assets::{Cache, Font, Raster};
+use crate::color::Color;
+use crate::diag::{Diagnostic, Result};
+use crate::frame::{self, FillRule, Frame, Item, LineJoin, Paint, Path, Pen, Run};
+use crate::geom::{Point, Rect, Transform};
+use crate::shapes;
+use crate::world::lock;
+
+const MOST_PIXELS: u64 = 100_000_000;
+/// The most bytes of scaled photos that are kept for the next face.
+const PHOTO_CACHE: usize = 96 << 20;
+/// A glyph is drawn once for each of so many places within a pixel, each way.
+const SUBPIXELS: f32 = 4.0;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Ground {
+    /// White.
+    Paper,
+    Clear,
+}
+
+/// Draws frames, on any number of threads, and keeps what the next may need again.
+#[derive(Default)]
+pub struct Rasterizer {
+    photos: Cache<(usize, u32, u32), Result<Arc<Pixmap>>>,
+    /// Holds on to the photos whose addresses are keys.
+    held: Mutex<Vec<Arc<Raster>>>,
+    kept: AtomicUsize,
+}
+
+/// A glyph's coverage, and its top left from the pixel of its origin.
+struct Stamp(Mask, [i32; 2]);
+
+type Stamps = FxHashMap<(usize, u32, u16, [u8; 2]), (Arc<Font>, Option<Rc<Stamp>>)>;
+
+thread_local! {
+    static STAMPS: RefCell<Stamps> = RefCell::default();
+}
+
+#[derive(Clone, Copy)]
+struct Context<'a> {
+    transform: Transform,
+    mask: Option<&'a Mask>,
+    inherited: Color,
+}
+
+impl Rasterizer {
+    /// The part `window` of a frame, stretched over so many pixels.
+    pub fn draw(
+        &self,
+        frame: &Frame,
+        window: Rect,
+        [width, height]: [u32; 2],
+        ground: Ground,
+    ) -> Result<Pixmap> {
+        let mut pixmap = blank(width, height)?;
+        let transform =
+            Transform::from_scale(width as f32 / window.width, height as f32 / window.height)
+                .pre_translate(-window.x, -window.y);
+        let context = Context { transform, mask: None, inherited: Color::BLACK };
+        if ground == Ground::Paper {
+            pixmap.data_mut().fill(255);
+        }
+        self.items(&frame.items, context, &mut pixmap).map(|()| pixmap)
+    }
+
+    fn items(&self, items: &[Item], context: Context, pixmap: &mut Pixmap) -> Result<()> {
+        let Context { transform, mask, .. } = context;
+        for item in items {
+            match item {
+                Item::Fill { path, paint: fill, rule } => {
+                    pixmap.fill_path(path, &paint(fill, context), *rule, transform, mask)
+                }
+                Item::Stroke { path, paint: fill, pen } => {
+                    pixmap.stroke_path(path, &paint(fill, context), &stroke(pen), transform, mask)
+                }
+                Item::Text(run) => text(run, context, pixmap),
+                Item::Image { raster, rect } => {
+                    let (across, down) = transform.get_scale();
+                    let photo = self.photo(raster, rect.width * across, rect.height * down)?;
+                    let placed = rect.fitting(crate::geom::Size::new(
+                        photo.width() as f32,
+                        photo.height() as f32,
+                    ));
+                    let shader = tiny_skia::Pattern::new(
+                        (*photo).as_ref(),
+                        SpreadMode::Pad,
+                        FilterQuality::Bilinear,
+                        1.0,
+                        placed,
+                    );
+                    let paint = tiny_skia::Paint { shader, ..Default::default() };
+                    shapes::rect(*rect).iter().for_each(|path| {
+                        pixmap.fill_path(path, &paint, FillRule::Winding, transform, mask)
+                    });
+                }
+                Item::Group(group) => {
+                    let context =
+                        Context { transform: transform.pre_concat(group.transform), ..context };
+                    self.clipped(group.clip.as_ref(), context, pixmap, |context, pixmap| {
+                        self.faded(&group.items, group.opacity, context, pixmap)
+                    })?;
+                }
+                Item::Shared { frame, transform: placed, color, overflow } => {
+                    let context = Context {
+                        transform: transform.pre_concat(*placed),
+                        inherited: color.unwrap_or(context.inherited),
+                        mask,
+                    };
+                    let edge = frame.size.rect().grown(*overflow);
+                    let is_inside = || {
+                        frame::bounds(&frame.items).is_some_and(|ink| {
+                            ink.corners().into_iter().all(|corner| edge.contains(corner))
+                        })
+                    };
+                    let clip = if color.is_some() || is_inside() {
+                        None
+                    } else {
+                        shapes::rect(edge).map(|path| (path, FillRule::Winding))
+                    };
+                    self.clipped(clip.as_ref(), context, pixmap, |context, pixmap| {
+                        self.items(&frame.items, context, pixmap)
+                    })?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn clipped(
+        &self,
+        clip: Option<&(Path, FillRule)>,
+        context: Context,
+        pixmap: &mut Pixmap,
+        draw: impl FnOnce(Context, &mut Pixmap) -> Result<()>,
+    ) -> Result<()> {
+        let Some((path, rule)) = clip else { return draw(context, pixmap) };
+        let mask = match context.mask.cloned() {
+            Some(mut outer) => {
+                outer.intersect_path(path, *rule, true, context.transform);
+                Some(outer)
+            }
+            None => Mask::new(pixmap.width(), pixmap.height()).map(|mut mask| {
+                mask.fill_path(path, *rule, true, context.transform);
+                mask
+            }),
+        };
+        draw(Context { mask: mask.as_ref(), ..context }, pixmap)
+    }
+
+    fn faded(
+        &self,
+        items: &[Item],
+        opacity: f32,
+        context: Context,
+        pixmap: &mut Pixmap,
+    ) -> Result<()> {
+        if opacity >= 1.0 {
+            return self.items(items, context, pixmap);
+        }
+        let (width, height) = (pixmap.width() as f32, pixmap.height() as f32);
+        let ink = frame::bounds(items).map_or(Rect::new(0.0, 0.0, width, height), |ink| {
+            ink.mapped(context.transform).grown(2.0)
+        });
+        let (left, top) = (ink.x.max(0.0).floor(), ink.y.max(0.0).floor());
+        let Some(mut layer) = Pixmap::new(
+            (ink.right().min(width) - left).ceil() as u32,
+            (ink.bottom().min(height) - top).ceil() as u32,
+        ) else {
+            return Ok(());
+        };
+        self.items(
+            items,
+            Context {
+                transform: context.transform.post_translate(-left, -top),
+                mask: None,
+                ..context
+            },
+            &mut layer,
+        )?;
+        pixmap.draw_pixmap(
+            left as i32,
+            top as i32,
+            layer.as_ref(),
+            &PixmapPaint { opacity, ..Default::default() },
+            Transform::identity(),
+            context.mask,
+        );
+        Ok(())
+    }
+
+    /// With no more pixels than it is drawn on.
+    fn photo(&self, raster: &Arc<Raster>, width: f32, height: f32) -> Result<Arc<Pixmap>> {
+        let (width, height) = (
+            (width.round() as u32).clamp(1, raster.width),
+            (height.round() as u32).clamp(1, raster.height),
+        );
+        let scale = || {
+            let mut image = raster.decode()?;
+            if !image.color().has_alpha()
+                && image.width() > 3 * width
+                && image.height() > 3 * height
+            {
+                image = image.thumbnail_exact(2 * width, 2 * height);
+            }
+            let mut pixels = image.into_rgba8();
+            for image::Rgba([red, green, blue, alpha]) in pixels.pixels_mut() {
+                [red, green, blue]
+                    .into_iter()
+                    .for_each(|channel| *channel = blend(0, *channel, *alpha));
+            }
+            let pixels = if pixels.dimensions() == (width, height) {
+                pixels
+            } else {
+                image::imageops::resize(&pixels, width, height, FilterType::Triangle)
+            };
+            IntSize::from_wh(width, height)
+                .and_then(|size| Pixmap::from_vec(pixels.into_raw(), size))
+                .map(Arc::new)
+                .ok_or_else(|| too_large(width, height))
+        };
+        let key = (Arc::as_ptr(raster).addr(), width, height);
+        if self.kept.load(Ordering::Relaxed) > PHOTO_CACHE && !self.photos.has(&key) {
+            return scale();
+        }
+        self.photos.get(key, || {
+            self.kept.fetch_add(4 * width as usize * height as usize, Ordering::Relaxed);
+            lock(&self.held).push(raster.clone());
+            scale()
+        })
+    }
+}
+
+pub fn blank(width: u32, height: u32) -> Result<Pixmap> {
+    (u64::from(width) * u64::from(height) <= MOST_PIXELS)
+        .then(|| Pixmap::new(width.max(1), height.max(1)))
+        .flatten()
+        .ok_or_else(|| too_large(width, height))
+}
+
+fn too_large(width: u32, height: u32) -> Diagnostic {
+    Diagnostic::error(
+        "limit",
+        format!(
+            "a picture of {width} x {height} pixels is past the limit of 100 megapixels an image"
+        ),
+    )
+    .hint("Lower --dpi.")
+}
+
+fn paint(paint: &Paint, context: Context) -> tiny_skia::Paint<'static> {
+    let color = |color: Color| {
+        tiny_skia::Color::from_rgba8(color.red, color.green, color.blue, color.alpha)
+    };
+    let shader = match paint {
+        Paint::Solid(solid) => Shader::SolidColor(color(*solid)),
+        Paint::Inherited => Shader::SolidColor(color(context.inherited)),
+        Paint::Gradient(gradient) => {
+            let stops = gradient
+                .stops
+                .iter()
+                .map(|(offset, stop)| GradientStop::new(*offset, color(*stop)))
+                .collect();
+            let [start, end] =
+                [gradient.start, gradient.end].map(|Point { x, y }| tiny_skia::Point { x, y });
+            let shader = match gradient.radii {
+                Some((first, last)) => RadialGradient::new(
+                    start,
+                    first,
+                    end,
+                    last,
+                    stops,
+                    SpreadMode::Pad,
+                    gradient.transform,
+                ),
+                None => LinearGradient::new(start, end, stops, SpreadMode::Pad, gradient.transform),
+            };
+            shader.unwrap_or(Shader::SolidColor(tiny_skia::Color::TRANSPARENT))
+        }
+    };
+    tiny_skia::Paint { shader, ..Default::default() }
+}
+
+fn stroke(pen: &Pen) -> Stroke {
+    let dash = StrokeDash::new(pen.dashes.clone(), pen.dash_offset);
+    Stroke {
+        width: pen.width,
+        miter_limit: pen.miter_limit,
+        line_cap: pen.cap,
+        line_join: pen.join,
+        dash,
+    }
+}
+
+fn blend(below: u8, above: u8, alpha: u8) -> u8 {
+    ((u32::from(below) * u32::from(255 - alpha) + u32::from(above) * u32::from(alpha) + 127) / 255)
+        as u8
+}
+
+fn text(run: &Run, context: Context, pixmap: &mut Pixmap) {
+    let Context { transform, mask, .. } = context;
+    let (across, down) = (transform.sx * run.size, transform.sy * run.size);
+    if transform.has_skew() || run.slant || run.stroke > 0.0 || across.abs() > 200.0 {
+        let (Some(path), ink) = (run.outline(), paint(&Paint::Solid(run.color), context)) else {
+            return;
+        };
+        pixmap.fill_path(&path, &ink, FillRule::Winding, transform, mask);
+        if run.stroke > 0.0 {
+            pixmap.stroke_path(
+                &path,
+                &ink,
+                &stroke(&Pen { join: LineJoin::Round, ..Pen::new(run.stroke, &[]) }),
+                transform,
+                mask,
+            );
+        }
+        return;
+    }
+    STAMPS.with_borrow_mut(|stamps| {
+        if stamps.len() > 20_000 {
+            stamps.clear();
+        }
+        let size = across.to_bits() ^ down.to_bits().rotate_left(13);
+        for (id, at) in run.placed() {
+            let at = at.mapped(transform);
+            let fine = [at.x, at.y].map(|at| (at * SUBPIXELS).round() as i32);
+            let (pixel, part) = (
+                fine.map(|fine| fine.div_euclid(SUBPIXELS as i32)),
+                fine.map(|fine| fine.rem_euclid(SUBPIXELS as i32) as u8),
+            );
+            let (_, stamp) = stamps
+                .entry((Arc::as_ptr(&run.font).addr(), size, id, part))
+                .or_insert_with(|| {
+                    let [x, y] = part.map(|part| f32::from(part) / SUBPIXELS);
+                    (
+                        run.font.clone(),
+                        Stamp::new(
+                            &run.font,
+                            id,
+                            Transform::from_row(across, 0.0, 0.0, down, x, y),
+                        )
+                        .map(Rc::new),
+                    )
+                });
+            stamp.iter().for_each(|stamp| stamp.print(pixel, run.color, mask, pixmap));
+        }
+    });
+}
+
+impl Stamp {
+    fn new(font: &Font, id: u16, transform: Transform) -> Option<Self> {
+        let path = font.glyphs().outline(id)?.transform(transform)?;
+        let bounds = path
+            .bounds()
+            .round_out()
+            .filter(|bounds| bounds.width().max(bounds.height()) < 4000)?;
+        let mut mask = Mask::new(bounds.width() + 1, bounds.height() + 1)?;
+        mask.fill_path(
+            &path,
+            FillRule::Winding,
+            true,
+            Transform::from_translate(-bounds.x() as f32, -bounds.y() as f32),
+        );
+        Some(Self(mask, [bounds.x(), bounds.y()]))
+    }
+
+    fn print(&self, [x, y]: [i32; 2], color: Color, mask: Option<&Mask>, pixmap: &mut Pixmap) {
+        let Self(coverage, [left, top]) = self;
+        let (left, top, width, height) = (
+            x.saturating_add(*left),
+            y.saturating_add(*top),
+            pixmap.width() as i32,
+            pixmap.height() as i32,
+        );
+        let (pixels, _) = pixmap.data_mut().as_chunks_mut::<4>();
+        let ink = [color.red, color.green, color.blue, 255];
+        for (row, y) in coverage
+            .data()
+            .chunks_exact(coverage.width() as usize)
+            .zip(top..height)
+            .filter(|(_, y)| *y >= 0)
+        {
+            for (cover, x) in
+                row.iter().zip(left..width).filter(|(cover, x)| **cover > 0 && *x >= 0)
+            {
+                let at = (y * width + x) as usize;
+                let alpha = blend(
+                    0,
+                    blend(0, *cover, color.alpha),
+                    mask.map_or(255, |mask| mask.data()[at]),
+                );
+                pixels[at] =
+                    std::array::from_fn(|channel| blend(pixels[at][channel], ink[channel], alpha));
+            }
+        }
+    }
+}

@@ -1,0 +1,249 @@
+//! Draws the sides of leaves as pages.
+
+use std::sync::Arc;
+
+use super::duplex::{Spot, Turn};
+use super::leaves::{Leaf, Slot, bounds};
+use super::marks::{self, FOOTER, FOOTER_ROOM};
+use crate::art::Art;
+use crate::diag::{Result, some_of};
+use crate::frame::{Frame, Item, Pen};
+use crate::geom::{Mm, Point, Rect, Size, Transform};
+use crate::piece::{Page, Placed, Side, Stack};
+use crate::print::{Layout, Print};
+use crate::shapes;
+use crate::text::Label;
+
+pub struct Press<'a> {
+    print: &'a Print,
+    art: &'a Art,
+    game: &'a str,
+    /// The last crop marks drawn, and what for. Most pages have the same.
+    cuts: Option<(Vec<(Spot, bool)>, Arc<Frame>)>,
+    /// Without the legend, and with it.
+    gauges: [Option<(Arc<Frame>, Mm)>; 2],
+}
+
+impl<'a> Press<'a> {
+    /// `game` is its title.
+    pub fn new(print: &'a Print, game: &'a str, art: &'a Art) -> Self {
+        Self { print, art, game, cuts: None, gauges: [None, None] }
+    }
+
+    /// The sides that the layout prints, in order. With `two_sided`, a leaf with no back gets an empty one.
+    pub fn sides<'l>(&self, leaves: &'l [Leaf<'l>], two_sided: bool) -> Vec<(&'l Leaf<'l>, Side)> {
+        let has = |leaf: &Leaf, side: Side| match (self.print.layout, side) {
+            (Layout::Backs, Side::Front) | (Layout::Fronts | Layout::Fold, Side::Back) => false,
+            (_, Side::Back) => leaf.has_back() || two_sided,
+            (_, Side::Front) => true,
+        };
+        let sides = leaves.iter().flat_map(|leaf| [(leaf, Side::Front), (leaf, Side::Back)]);
+        let mut sides: Vec<_> = sides.filter(|(leaf, side)| has(leaf, *side)).collect();
+        if self.print.layout == Layout::Backs && self.print.reverse {
+            sides.reverse();
+        }
+        sides
+    }
+
+    /// A whole file of pieces.
+    pub fn run(&mut self, leaves: &[Leaf]) -> Result<Vec<Page>> {
+        let sides = self.sides(leaves, leaves.iter().any(Leaf::has_back));
+        sides
+            .iter()
+            .enumerate()
+            .map(|(index, (leaf, side))| self.page(leaf, *side, (index + 1, sides.len())))
+            .collect()
+    }
+
+    /// `number` is the page's, and that of the last.
+    pub fn page(&mut self, leaf: &Leaf, side: Side, number: (usize, usize)) -> Result<Page> {
+        let mut page = Page::from(Frame {
+            size: leaf.size,
+            items: Vec::with_capacity(leaf.slots().count() + 3),
+        });
+        let (turn, offset) = (Turn::of(leaf.size, self.print.flip), self.print.back_offset);
+        let seen = |spot: Spot| {
+            if side == Side::Back { spot.behind(leaf.size, turn).moved(offset) } else { spot }
+        };
+        for slot in leaf.slots() {
+            self.place(slot, side, seen(slot.spot), &mut page);
+            if let Some(fold) = leaf.fold {
+                self.place(slot, Side::Back, slot.spot.behind(leaf.size, fold), &mut page);
+            }
+        }
+        if page.frame.items.is_empty() {
+            return Ok(page);
+        }
+        let decks: indexmap::IndexSet<&str> = leaf.slots().map(|slot| &*slot.stack.title).collect();
+        let title = format!("{} · {}", self.game, some_of(&Vec::from_iter(decks), 4));
+        if let (Some(tile), Some(slot)) = (&leaf.tile, leaf.slots().next()) {
+            page.is_tile = true;
+            let window =
+                seen(Spot::upright(tile.tiling.printed(tile.place).mapped(slot.spot.transform())))
+                    .rect;
+            if side == Side::Front {
+                page.frame.items.extend(outline(slot.stack, slot.spot));
+            }
+            page.frame.items =
+                vec![Item::group(Transform::identity(), shapes::rect(window), page.frame.items)];
+            page.placed.iter_mut().for_each(|placed| {
+                placed.tile = Some((super::tile::Tiling::name(tile.place), window))
+            });
+            if side == Side::Front {
+                let paper =
+                    Spot { rect: leaf.size.rect(), degrees: if tile.turned { 90 } else { 0 } }
+                        .transform();
+                let origin = Point::default()
+                    .mapped(slot.spot.transform())
+                    .mapped(paper.invert().unwrap_or_default());
+                page.frame.items.push(Item::group(
+                    paper,
+                    None,
+                    marks::tile(tile, origin, &title, self.art)?,
+                ));
+            }
+            return Ok(page);
+        }
+        if side == Side::Front {
+            page.frame.items.push(Item::shared(&self.cuts(leaf), Transform::identity(), 0.0));
+        }
+        let taken = Rect::enclosing(leaf.slots().flat_map(|slot| {
+            [
+                seen(slot.spot).rect,
+                leaf.fold.map_or(seen(slot.spot), |fold| slot.spot.behind(leaf.size, fold)).rect,
+            ]
+        }));
+        let text = format!(
+            "{title} · {}page {} of {}",
+            if side == Side::Back { "backs · " } else { "" },
+            number.0,
+            number.1
+        );
+        let legend = side == Side::Front
+            && (leaf.fold.is_some() || leaf.slots().any(|slot| slot.piece.front.folds));
+        self.footer(&text, legend, taken.grown(self.print.bleed), &mut page.frame)?;
+        Ok(page)
+    }
+
+    fn place(&self, slot: &Slot, side: Side, spot: Spot, page: &mut Page) {
+        let Slot { stack, piece, .. } = slot;
+        let Some(face) =
+            (if side == Side::Front { Some(&piece.front) } else { piece.back.as_ref() })
+        else {
+            return;
+        };
+        page.frame.items.push(Item::shared(
+            &face.frame,
+            spot.transform(),
+            stack.overflow(self.print.bleed),
+        ));
+        page.placed.extend((!stack.is_box).then(|| Placed {
+            deck: stack.id.clone(),
+            card: piece.card,
+            side,
+            rect: spot.rect,
+            tile: None,
+        }));
+    }
+
+    fn cuts(&mut self, leaf: &Leaf) -> Arc<Frame> {
+        let key: Vec<(Spot, bool)> =
+            leaf.slots().map(|slot| (slot.spot, slot.stack.cut_lines)).collect();
+        if let Some((_, frame)) =
+            self.cuts.as_ref().filter(|(known, frame)| *known == key && frame.size == leaf.size)
+        {
+            return frame.clone();
+        }
+        let backs = leaf.fold.map(|fold| {
+            Spot::upright(bounds(&leaf.blocks[0]))
+                .behind(leaf.size, fold)
+                .rect
+                .grown(self.print.bleed)
+        });
+        let cuts = leaf
+            .blocks
+            .iter()
+            .flat_map(|block| marks::cuts(block, leaf.size, self.print.bleed, backs));
+        let frame = Arc::new(Frame {
+            size: leaf.size,
+            items: cuts.chain(leaf.fold.and_then(|fold| marks::fold(leaf.size, fold))).collect(),
+        });
+        self.cuts = Some((key, frame.clone()));
+        frame
+    }
+
+    /// Along the first edge that has room: the foot, the right, the left, the head.
+    pub fn footer(
+        &mut self,
+        text: &str,
+        legend: bool,
+        taken: Rect,
+        frame: &mut Frame,
+    ) -> Result<()> {
+        let page = frame.size;
+        let rooms = [
+            (page.height - taken.bottom(), 0),
+            (page.width - taken.right(), 270),
+            (taken.x, 90),
+            (taken.y, 180),
+        ];
+        let Some((_, degrees)) = rooms.into_iter().find(|(room, _)| *room >= FOOTER_ROOM) else {
+            return Ok(());
+        };
+        let Size { width, height } = if degrees % 180 == 0 { page } else { page.turned() };
+        let (gauges, length) = match &mut self.gauges[usize::from(legend)] {
+            Some(known) => known.clone(),
+            empty => {
+                let (items, length) = marks::gauges(legend, self.art)?;
+                empty.insert((Arc::new(Frame { size: Size::new(1.0, 1.0), items }), length)).clone()
+            }
+        };
+        let (y, room) = (height - FOOTER, width - 24.0);
+        let has_gauges = room > length + 25.0;
+        let label = Label::lossy(text, self.art)?.sized(6.0).within(if has_gauges {
+            room - length - 4.0
+        } else {
+            room
+        });
+        let mut items = label.from(Point::new(12.0, y));
+        items.extend(has_gauges.then(|| {
+            Item::shared(&gauges, Transform::from_translate(width - 12.0, y), length + 1.0)
+        }));
+        frame.items.push(Item::group(Spot { rect: page.rect(), degrees }.transform(), None, items));
+        Ok(())
+    }
+}
+
+fn outline(stack: &Stack, spot: Spot) -> Option<Item> {
+    let (color, pen) = Pen::of_mark(false);
+    let path = stack
+        .outline
+        .path(stack.size, 0.0)
+        .filter(|_| stack.outline != crate::piece::Outline::Drawn)?;
+    Some(Item::stroke(path.transform(spot.transform())?, color, pen))
+}
+
+/// A page of its own size for each side of each piece, for a print shop.
+pub fn full_size(stack: &Stack, bleed: Mm) -> Vec<Page> {
+    let reach = stack.outline.reach(stack.size, bleed);
+    let (size, rect) =
+        (stack.size.rect().grown(reach).size(), stack.size.rect().moved(reach, reach));
+    let sides = stack.pieces.iter().flat_map(|piece| {
+        [(piece, Side::Front, Some(&piece.front)), (piece, Side::Back, piece.back.as_ref())]
+    });
+    let pages = sides.filter_map(|(piece, side, face)| {
+        let frame = Frame {
+            size,
+            items: vec![Item::shared(&face?.frame, Spot::upright(rect).transform(), reach)],
+        };
+        let placed = (!stack.is_box).then(|| Placed {
+            deck: stack.id.clone(),
+            card: piece.card,
+            side,
+            rect,
+            tile: None,
+        });
+        Some(Page { placed: placed.into_iter().collect(), ..frame.into() })
+    });
+    pages.collect()
+}

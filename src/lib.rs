@@ -17,6 +17,7 @@ mod load;
 mod piece;
 mod print;
 mod progress;
+mod rulebook;
 mod shapes;
 mod spreadsheet;
 mod template;

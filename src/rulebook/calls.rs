@@ -1,0 +1,356 @@
+//! The calls that `rules.md` can make to take its facts and pictures from the decks.
+
+use std::sync::{Arc, Mutex};
+
+use indexmap::IndexMap;
+
+use super::fill::escape;
+use crate::check::{at_least, stats};
+use crate::diag::{Diagnostic, Span, did_you_mean, plural};
+use crate::expr::{self, Condition, Function, Map, Scope, Value, budget};
+use crate::game::{Deck, Game};
+use crate::geom::Mm;
+use crate::piece::Side;
+use crate::text::markup;
+use crate::units;
+use crate::world::lock;
+
+type Called<T> = Result<T, String>;
+
+pub const SCHEME: &str = "deckle-cards:";
+const MOST_SHOWN: usize = 120;
+
+/// A picture of cards.
+pub struct Shown {
+    /// Each is a deck's id, an index in it, and a side.
+    pub cards: Vec<(String, usize, Side)>,
+    pub fanned: bool,
+    /// Of one card.
+    pub width: Option<Mm>,
+    pub names: String,
+}
+
+impl Shown {
+    pub fn markdown(&self, index: usize) -> String {
+        format!("![{}]({SCHEME}{index})", escape(&self.names))
+    }
+}
+
+pub fn all(game: &Arc<Game>, shown: &Arc<Mutex<Vec<Shown>>>) -> Vec<(&'static str, Function)> {
+    const PICTURE: &[&str] = &["deck", "title", "titles", "where", "limit", "side", "width"];
+    let function = |name: &'static str, keys: &'static [&str], run: fn(&Call) -> Called<Value>| {
+        let (game, shown) = (game.clone(), shown.clone());
+        let function: Function =
+            Arc::new(move |args| match expr::entries(args).find(|(key, _)| !keys.contains(key)) {
+                Some((key, _)) => Err(format!(
+                    "{name}() takes no \"{key}\". {}",
+                    did_you_mean(key, keys.iter().copied())
+                )),
+                None => run(&Call { game: &game, args, shown: &shown }),
+            });
+        (name, function)
+    };
+    vec![
+        function("components", &[], |call| Ok(call.components())),
+        function("count", &["deck", "title", "titles", "where", "sum"], |call| call.count()),
+        function("chance", &["deck", "title", "titles", "where", "hand", "at_least"], |call| {
+            call.chance()
+        }),
+        function("find", &["deck", "title", "where", "field"], |call| call.find()),
+        function("table", &["deck", "titles", "where", "fields", "headings", "sort"], |call| {
+            call.table()
+        }),
+        function("card", PICTURE, |call| call.picture(1, false)),
+        function("cards", PICTURE, |call| call.picture(MOST_SHOWN, false)),
+        function("hand", PICTURE, |call| call.picture(5, true)),
+    ]
+}
+
+struct Call<'a> {
+    game: &'a Game,
+    args: &'a Map,
+    shown: &'a Mutex<Vec<Shown>>,
+}
+
+fn said(error: Diagnostic) -> String {
+    format!("{}. {}", error.message, error.hint.as_deref().unwrap_or_default())
+        .trim_end()
+        .to_owned()
+}
+
+impl<'a> Call<'a> {
+    fn text(&self, key: &str) -> Option<String> {
+        expr::field(self.args, key).map(expr::show)
+    }
+
+    fn list(&self, key: &str) -> Vec<String> {
+        let items = expr::field(self.args, key)
+            .map(|value| value.as_array().unwrap_or(std::slice::from_ref(value)));
+        items.unwrap_or_default().iter().map(expr::show).collect()
+    }
+
+    fn whole(&self, key: &str) -> Called<Option<usize>> {
+        let read = |text: String| {
+            text.parse()
+                .ok()
+                .filter(|number| *number > 0)
+                .ok_or(format!("{key} must be a whole number, 1 or more"))
+        };
+        self.text(key).map(read).transpose()
+    }
+
+    fn deck(&self) -> Called<&'a Deck> {
+        match (self.text("deck"), self.game.decks.as_slice()) {
+            (Some(id), _) => self.game.deck(&id).map_err(said),
+            (None, [only]) => Ok(only),
+            (None, decks) => Err(format!(
+                "say which deck, as deck=\"…\". {}",
+                did_you_mean("", decks.iter().map(|deck| &*deck.id))
+            )),
+        }
+    }
+
+    fn matching(&self, deck: &Deck) -> Called<Vec<usize>> {
+        let test = self
+            .text("where")
+            .map(|test| Condition::new(&test, &Span::file("")))
+            .transpose()
+            .map_err(said)?;
+        let unknown = test
+            .iter()
+            .flat_map(|test| {
+                test.expr().unknown_names(&self.game.names_with(deck), &deck.subject())
+            })
+            .next();
+        unknown.map_or_else(|| deck.matching(test.as_ref(), self.game), Err).map_err(said)
+    }
+
+    /// For each title, or else for the whole deck, the entries that meet `where`.
+    fn groups(&self) -> Called<Vec<Vec<(&'a Deck, usize)>>> {
+        let titles = [self.list("title"), self.list("titles")].concat();
+        let searches_all = !titles.is_empty() && self.text("deck").or(self.text("where")).is_none();
+        let decks =
+            if searches_all { self.game.decks.iter().collect() } else { vec![self.deck()?] };
+        let mut cards = Vec::new();
+        for deck in decks {
+            cards.extend(self.matching(deck)?.into_iter().map(|card| (deck, card)));
+        }
+        if titles.is_empty() {
+            return Ok(vec![cards]);
+        }
+        budget::spend(cards.len() * titles.len() / 4).map_err(said)?;
+        let known: Vec<String> = cards.iter().map(|(deck, card)| deck.card_title(*card)).collect();
+        let titled = |title: &String| {
+            let mut found: Vec<_> = cards
+                .iter()
+                .zip(&known)
+                .filter(|(_, known)| *known == title)
+                .map(|(card, _)| *card)
+                .collect();
+            let (first, _) = *found.first().ok_or_else(|| {
+                format!(
+                    "there is no card \"{title}\". {}",
+                    did_you_mean(title, known.iter().map(String::as_str))
+                )
+            })?;
+            found.retain(|(deck, _)| deck.id == first.id);
+            Ok(found)
+        };
+        titles.iter().map(titled).collect()
+    }
+
+    /// One entry for each title, or else all that meet `where`. Never none.
+    fn some(&self) -> Called<Vec<(&'a Deck, usize)>> {
+        let most =
+            if self.text("title").or(self.text("titles")).is_some() { 1 } else { usize::MAX };
+        let cards: Vec<_> =
+            self.groups()?.into_iter().flat_map(|group| group.into_iter().take(most)).collect();
+        if cards.is_empty() {
+            Err(format!(
+                "there is no card where {}",
+                self.text("where").unwrap_or("count > 0".to_owned())
+            ))
+        } else {
+            Ok(cards)
+        }
+    }
+
+    fn components(&self) -> Value {
+        let decks = self
+            .game
+            .decks
+            .iter()
+            .filter(|deck| deck.total() > 0)
+            .map(|deck| format!("- **{}** × {}\n", deck.total(), escape(&deck.title)));
+        let sheets = self.game.sheets.iter().map(|sheet| {
+            format!("- {} ({})\n", escape(&sheet.title), plural(sheet.copies, "copy"))
+        });
+        Value::safe_string(decks.chain(sheets).collect::<String>().trim_end())
+    }
+
+    /// A card, or one of its fields.
+    fn find(&self) -> Called<Value> {
+        let (deck, card) = self.some()?[0];
+        let Some(field) = self.text("field") else { return Ok(deck.cards[card].value()) };
+        deck.require_field(&field).map_err(said)?;
+        deck.cards[card]
+            .get(&field)
+            .ok_or_else(|| format!("{} has no \"{field}\"", deck.card_subject(card)))
+    }
+
+    fn count(&self) -> Called<Value> {
+        let field = self.text("sum");
+        let amount = |(deck, card): (&Deck, usize)| {
+            let Some(field) = &field else { return Ok(deck.cards[card].count as f64) };
+            deck.require_field(field).map_err(said)?;
+            let value = deck.cards[card]
+                .get(field)
+                .filter(|value| !expr::is_blank(value))
+                .unwrap_or(0.into());
+            let number = expr::as_number(&value).ok_or_else(|| {
+                format!("{}: \"{field}\" is not a number", deck.card_subject(card))
+            })?;
+            Ok(number * deck.cards[card].count as f64)
+        };
+        self.groups()?.concat().into_iter().map(amount).sum::<Called<f64>>().map(expr::number)
+    }
+
+    /// In whole percent.
+    fn chance(&self) -> Called<Value> {
+        let (deck, hand) =
+            (self.deck()?, self.whole("hand")?.ok_or("say how many cards are dealt, as hand=5")?);
+        stats::can_deal(deck, hand).and_then(|()| budget::spend(hand)).map_err(said)?;
+        let matching = self
+            .groups()?
+            .concat()
+            .iter()
+            .map(|(deck, card)| deck.cards[*card].count)
+            .sum::<usize>()
+            .min(deck.total());
+        Ok(expr::number(
+            (100.0 * at_least(deck.total(), matching, hand, self.whole("at_least")?.unwrap_or(1)))
+                .round(),
+        ))
+    }
+
+    /// Entries that would make the same row make one, with their copies added up.
+    fn table(&self) -> Called<Value> {
+        let deck = self.deck()?;
+        let mut fields = self.list("fields");
+        if fields.is_empty() {
+            let roles = [&deck.roles.title, &deck.roles.kind, &deck.roles.cost, &deck.roles.text];
+            fields = roles
+                .into_iter()
+                .flatten()
+                .map(|field| field.to_string())
+                .chain(["count".to_owned()])
+                .collect();
+        }
+        let sort = self.text("sort");
+        fields.iter().chain(&sort).try_for_each(|field| deck.require_field(field).map_err(said))?;
+        let mut cards: Vec<_> =
+            self.groups()?.concat().into_iter().map(|(deck, card)| &deck.cards[card]).collect();
+        if let Some(field) = sort {
+            let number = |card: &crate::game::Card| {
+                card.get(&field).as_ref().and_then(expr::as_number).unwrap_or(f64::MAX)
+            };
+            cards.sort_by(|a, b| {
+                number(a).total_cmp(&number(b)).then_with(|| a.text(&field).cmp(&b.text(&field)))
+            });
+        }
+        budget::spend(cards.len() * fields.len()).map_err(said)?;
+        let is_icon =
+            |field: &str| deck.roles.icon.as_deref() == Some(field) || field.ends_with("_icon");
+        let mut rows = IndexMap::<Vec<String>, usize>::new();
+        for card in &cards {
+            let cell = |field: &String| match card.text(field) {
+                _ if field == "count" => String::new(),
+                name if is_icon(field) && !name.is_empty() => escape(&format!(":{name}:")),
+                text => escape(&text),
+            };
+            *rows.entry(fields.iter().map(cell).collect()).or_default() += card.count;
+        }
+        let mut headings = self.list("headings");
+        if headings.is_empty() {
+            let label = |field: &String| {
+                if is_icon(field) {
+                    String::new()
+                } else {
+                    deck.fields.get(field.as_str()).cloned().unwrap_or("Copies".to_owned())
+                }
+            };
+            headings = fields.iter().map(label).collect();
+        } else if headings.len() != fields.len() {
+            return Err(format!(
+                "there are {} for {}",
+                plural(headings.len(), "heading"),
+                plural(fields.len(), "field")
+            ));
+        }
+        let is_number = |field: &String| {
+            field == "count"
+                || cards
+                    .iter()
+                    .filter_map(|card| card.filled(field))
+                    .all(|field| field.value.is_number())
+        };
+        let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
+        let mut table = line(headings.iter().map(|heading| escape(heading)).collect());
+        table += &line(
+            fields
+                .iter()
+                .map(|field| if is_number(field) { ":-:" } else { "---" }.to_owned())
+                .collect(),
+        );
+        for (cells, copies) in rows {
+            table += &line(
+                cells
+                    .into_iter()
+                    .zip(&fields)
+                    .map(|(cell, field)| if field == "count" { copies.to_string() } else { cell })
+                    .collect(),
+            );
+        }
+        Ok(Value::safe_string(&format!("\n{table}")))
+    }
+
+    fn picture(&self, usual: usize, fanned: bool) -> Called<Value> {
+        let mut cards = self.some()?;
+        let named = self.list("titles").len();
+        let most = self.whole("limit")?.unwrap_or(usual.max(named));
+        // A hand that is not spelled out is taken from all through the list, so that it shows some variety.
+        let step = if fanned && named == 0 { (cards.len() / most).max(1) } else { 1 };
+        cards = cards.into_iter().step_by(step).take(most).collect();
+        if cards.len() > MOST_SHOWN {
+            return Err(format!("this is past the limit of {MOST_SHOWN} cards in one picture"));
+        }
+        let sides: [(&str, &[Side]); 3] = [
+            ("front", &[Side::Front]),
+            ("back", &[Side::Back]),
+            ("both", &[Side::Front, Side::Back]),
+        ];
+        let sides =
+            crate::document::choose(&self.text("side").unwrap_or("front".to_owned()), &sides)?;
+        if let Some((deck, _)) =
+            cards.iter().find(|(deck, _)| deck.style.back.is_none() && sides.contains(&Side::Back))
+        {
+            return Err(format!("{} has no backs", deck.subject()));
+        }
+        let width = self.text("width").map(|width| units::parse_mm(&width)).transpose()?;
+        if width.is_some_and(|width| width < 5.0) {
+            return Err("width must be at least 5 mm".to_owned());
+        }
+        let names: Vec<String> =
+            cards.iter().map(|(deck, card)| markup::plain(&deck.card_title(*card))).collect();
+        let cards: Vec<_> = cards
+            .iter()
+            .flat_map(|(deck, card)| sides.iter().map(|side| (deck.id.clone(), *card, *side)))
+            .collect();
+        budget::spend(1000 * cards.len()).map_err(said)?;
+        let picture = Shown { cards, fanned, width, names: names.join(", ") };
+        let mut shown = lock(self.shown);
+        let markdown = picture.markdown(shown.len());
+        shown.push(picture);
+        Ok(Value::safe_string(&markdown))
+    }
+}

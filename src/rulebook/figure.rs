@@ -1,0 +1,122 @@
+//! Pictures in a rulebook: cards alone, in rows or fanned, and image files.
+
+use std::sync::Arc;
+
+use super::calls::Shown;
+use crate::art::Picture;
+use crate::color::Color;
+use crate::frame::{Frame, Item, Pen};
+use crate::geom::{INCH, Mm, Point, Rect, Size, Transform, rotation};
+use crate::piece::{Face, Outline, Side, Stack};
+use crate::shapes;
+
+pub struct Figure {
+    /// Side by side, on as many lines as they need. Each is as large as it would like to be.
+    pub parts: Vec<(Arc<Frame>, String)>,
+    /// Whether its size was asked for, and is not to be reduced to save a line.
+    pub sized: bool,
+}
+
+/// Cut out, with a fine edge.
+fn cut_out(face: &Face, outline: Outline, scale: f32) -> Arc<Frame> {
+    let size = face.frame.size;
+    let edge = match outline {
+        Outline::Rect if size.short_side() > 40.0 && size.short_side() < 100.0 => {
+            shapes::rounded(size.rect(), [3.0; 4])
+        }
+        _ => outline.path(size, 0.0),
+    };
+    let paper = edge.clone().map(|path| Item::fill(path, Color::WHITE));
+    let print = Item::group(
+        Transform::identity(),
+        edge.clone(),
+        vec![Item::shared(&face.frame, Transform::identity(), 0.0)],
+    );
+    let rim = edge
+        .filter(|_| outline != Outline::Drawn)
+        .map(|path| Item::stroke(path, Color::grey(110), Pen::new(0.15 / scale, &[])));
+    let items = paper.into_iter().chain([print]).chain(rim).collect();
+    Arc::new(Frame {
+        size: size.scaled(scale),
+        items: vec![Item::group(Transform::from_scale(scale, scale), None, items)],
+    })
+}
+
+/// Held as in a hand: each card shows the top left corner of the one before.
+pub fn fan(cards: &[Arc<Frame>]) -> Frame {
+    let step = (50.0 / cards.len() as f32).min(11.0);
+    let turned = cards.iter().enumerate().map(|(index, card)| {
+        let pivot = Point::new(card.size.width / 2.0, card.size.height * 2.1);
+        (card, rotation(step * (index as f32 - (cards.len() - 1) as f32 / 2.0), pivot))
+    });
+    let all = Rect::enclosing(turned.clone().map(|(card, turn)| card.size.rect().mapped(turn)))
+        .grown(0.3);
+    Frame {
+        size: all.size(),
+        items: turned
+            .map(|(card, turn)| Item::shared(card, turn.post_translate(-all.x, -all.y), 0.5))
+            .collect(),
+    }
+}
+
+/// A few cards from all through the first deck that has several, for the cover.
+pub fn showcase(stacks: &[Stack]) -> Option<Frame> {
+    let stack = stacks.iter().find(|stack| {
+        stack.pieces.len() >= 3
+            && (40.0..100.0).contains(&stack.size.short_side())
+            && stack.outline == Outline::Rect
+    })?;
+    let (count, shown) = (stack.pieces.len(), stack.pieces.len().min(5));
+    let cards: Vec<_> = (0..shown)
+        .map(|index| {
+            cut_out(&stack.pieces[index * (count - 1) / (shown - 1)].front, stack.outline, 1.0)
+        })
+        .collect();
+    Some(fan(&cards))
+}
+
+impl Figure {
+    /// `None` if one of its decks could not be drawn.
+    pub fn of_cards(shown: &Shown, stacks: &[Stack]) -> Option<Self> {
+        let card = |(id, card, side): &(String, usize, Side)| {
+            let stack = stacks.iter().find(|stack| *stack.id == **id)?;
+            let piece = stack.piece(*card)?;
+            let usual = if shown.cards.len() == 1 { 0.7 } else { 0.6 };
+            let scale = shown
+                .width
+                .map_or(if stack.size.short_side() < 35.0 { 1.0 } else { usual }, |width| {
+                    width / stack.size.width
+                });
+            Some(cut_out(
+                if *side == Side::Front { &piece.front } else { piece.back.as_ref()? },
+                stack.outline,
+                scale,
+            ))
+        };
+        let cards = shown.cards.iter().map(card).collect::<Option<Vec<_>>>()?;
+        let names = shown
+            .names
+            .split(", ")
+            .map(str::to_owned)
+            .chain(std::iter::repeat(shown.names.clone()));
+        let parts = if shown.fanned {
+            vec![(Arc::new(fan(&cards)), shown.names.clone())]
+        } else {
+            cards.into_iter().zip(names).collect()
+        };
+        Some(Self { parts, sized: shown.width.is_some() })
+    }
+
+    pub fn of_picture(picture: &Picture, width: Option<Mm>, description: &str) -> Self {
+        let dpi = if matches!(picture, Picture::Raster(_)) { 150.0 } else { 96.0 };
+        let size: Size =
+            picture.size().scaled(width.map_or(INCH / dpi, |width| width / picture.size().width));
+        Self {
+            parts: vec![(
+                Arc::new(Frame { size, items: vec![picture.item(size.rect())] }),
+                description.to_owned(),
+            )],
+            sized: width.is_some(),
+        }
+    }
+}

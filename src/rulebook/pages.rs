@@ -1,0 +1,299 @@
+//! Slices to pages: the cover, the contents, and the text on its stationery.
+
+use super::figure;
+use super::fill::Filled;
+use super::markdown::{Block, Text};
+use super::theme::Theme;
+use super::typeset::{Column, Slice, Type, Typesetter};
+use crate::art::Art;
+use crate::diag::Report;
+use crate::expr::{self, Nested, Scope, Value};
+use crate::frame::{Frame, Item, Pen};
+use crate::game::{Game, Rulebook};
+use crate::geom::{EPSILON, Mm, Rect, Size, Transform};
+use crate::layout::{Options, Stationery};
+use crate::piece::{Page, Stack};
+use crate::shapes;
+use crate::text::Align;
+use crate::units::Length;
+
+/// A book with more pages of text than this has a table of contents.
+const SHORT: usize = 4;
+
+pub struct Binder<'a> {
+    game: &'a Game,
+    art: &'a Art,
+    options: &'a Options,
+    size: Size,
+    paper: Stationery,
+    cover: Stationery,
+    contents: Option<bool>,
+    pub theme: Theme,
+    room: Rect,
+}
+
+fn numbers(page: usize, pages: usize, section: &str) -> Vec<(&'static str, Value)> {
+    vec![("page", page.into()), ("pages", pages.into()), ("section", section.into())]
+}
+
+impl<'a> Binder<'a> {
+    pub fn new(
+        game: &'a Game,
+        rulebook: &Rulebook,
+        size: Size,
+        art: &'a Art,
+        options: &'a Options,
+        report: &mut Report,
+    ) -> Option<Self> {
+        let paper =
+            Stationery::new(&rulebook.template, &["page", "pages", "section"], game, art, report);
+        let (cover, paper) =
+            (Stationery::new(&rulebook.cover, &["has_cards"], game, art, report)?, paper?);
+        let settings =
+            paper.settings(&Nested { inner: &numbers(2, 2, ""), outer: game }, size, art);
+        let settled = settings.and_then(|(names, room)| {
+            Ok((Theme::new(&Nested { inner: &names, outer: game }, art)?, room))
+        });
+        let (theme, room) = report.keep(settled.map_err(|error| {
+            error.at(&rulebook.template.span).out_of_built_in(&rulebook.template.span)
+        }))?;
+        if room.size().short_side() < 30.0 {
+            let error = crate::diag::Diagnostic::error(
+                "paper",
+                format!("a rulebook page of {size} leaves too little room for text"),
+            );
+            report.push(
+                error
+                    .at(&rulebook.template.span)
+                    .hint("Use larger paper, or less padding in the page's template."),
+            );
+            return None;
+        }
+        Some(Self {
+            game,
+            art,
+            options,
+            size,
+            paper,
+            cover,
+            contents: rulebook.contents,
+            theme,
+            room,
+        })
+    }
+
+    pub fn pages(
+        &self,
+        blocks: &[Block],
+        filled: &Filled,
+        stacks: &[Stack],
+        report: &mut Report,
+    ) -> Vec<Page> {
+        let (theme, art, ink_saver) = (&self.theme, self.art, self.options.ink_saver);
+        let mut setter = Typesetter {
+            theme,
+            art,
+            filled,
+            room: self.room.size(),
+            ink_saver,
+            slices: Vec::new(),
+            report,
+        };
+        setter.blocks(blocks, setter.whole_width());
+        let body = std::mem::take(&mut setter.slices);
+        let plain = self.paginate(body.iter());
+        let is_long =
+            plain.len() > SHORT && body.iter().filter(|slice| slice.heading.is_some()).count() > 2;
+        if self.contents.unwrap_or(is_long) {
+            // The numbers do not change how long the contents are, so a second pass settles them.
+            contents(&mut setter, &plain, &body);
+            let draft = std::mem::take(&mut setter.slices);
+            contents(&mut setter, &self.paginate(draft.iter().chain(&body)), &body);
+        }
+        let front = setter.slices;
+        let pages = self.paginate(front.iter().chain(&body));
+        let mut book = vec![self.cover(stacks, report)];
+        let mut section = "";
+        for slices in &pages {
+            let headings = || slices.iter().filter_map(|slice| slice.heading.as_ref());
+            let chapter =
+                |(level, title): &'_ (usize, String)| (*level == 1).then_some(title.len());
+            let starts_with = slices
+                .first()
+                .and_then(|slice| slice.heading.as_ref())
+                .filter(|heading| chapter(heading).is_some());
+            let names = numbers(
+                book.len() + 1,
+                pages.len() + 1,
+                starts_with.map_or(section, |(_, title)| title),
+            );
+            let mut frame = self.paper.page(
+                "the rulebook's page",
+                &Nested { inner: &names, outer: self.game },
+                self.size,
+                art,
+                self.options,
+                report,
+            );
+            self.draw(slices, &mut frame);
+            section = headings()
+                .rfind(|heading| chapter(heading).is_some())
+                .map_or(section, |(_, title)| title);
+            book.push(Page {
+                bookmarks: headings()
+                    .filter(|(level, _)| *level <= 2)
+                    .map(|(_, title)| title.clone())
+                    .collect(),
+                ..frame.into()
+            });
+        }
+        book
+    }
+
+    fn cover(&self, stacks: &[Stack], report: &mut Report) -> Page {
+        let hand = figure::showcase(stacks);
+        let names = vec![("has_cards", Value::from(hand.is_some()))];
+        let scope = Nested { inner: &names, outer: self.game };
+        let mut frame = self.cover.page(
+            "the rulebook's cover",
+            &scope,
+            self.size,
+            self.art,
+            self.options,
+            report,
+        );
+        let place = self.cover.settings(&scope, self.size, self.art).ok().and_then(|(names, _)| {
+            let lengths = names
+                .get("showcase")?
+                .as_array()?
+                .iter()
+                .map(|length| Length::parse(&expr::show(length)).ok())
+                .collect::<Option<Vec<_>>>()?;
+            let ([x, y, width, height], Size { width: across, height: down }) =
+                (<[Length; 4]>::try_from(lengths).ok()?, self.size);
+            Some(Rect::new(
+                x.within(across),
+                y.within(down),
+                width.within(across),
+                height.within(down),
+            ))
+        });
+        if let (Some(hand), Some(place)) =
+            (hand, place.filter(|place| place.size().short_side() > 0.0))
+        {
+            let rect =
+                place.aligned(hand.size.scaled(hand.size.scale_into(place.size())), 0.5, 0.5);
+            frame.items.push(Item::group(rect.fitting(hand.size), None, hand.items));
+        }
+        Page { bookmarks: vec![self.game.title.clone()], ..frame.into() }
+    }
+
+    fn paginate<'s>(&self, slices: impl Iterator<Item = &'s Slice>) -> Vec<Vec<&'s Slice>> {
+        let slices: Vec<&Slice> = slices.collect();
+        let (mut pages, mut next) = (Vec::new(), 0);
+        while let Some(skipped) = slices[next..].iter().position(|slice| slice.height > 0.0) {
+            let first = next + skipped;
+            let mut page: Vec<&Slice> = slices[first].repeated.as_deref().into_iter().collect();
+            let mut bottom =
+                page.iter().map(|slice| slice.height).sum::<Mm>() - slices[first].space;
+            let mut fits = |slice: &Slice| {
+                bottom += slice.space + slice.height;
+                (bottom <= self.room.height + EPSILON || slice.height == 0.0) && !slice.starts_page
+            };
+            let full =
+                first + slices[first..].iter().take_while(|slice| fits(slice)).count().max(1);
+            let is_end = slices.get(full).is_none_or(|slice| slice.starts_page);
+            next = (first + 1..=full)
+                .rev()
+                .find(|end| is_end || !slices[end - 1].keep)
+                .unwrap_or(full);
+            page.extend(&slices[first..next]);
+            pages.push(page);
+        }
+        pages
+    }
+
+    fn draw(&self, slices: &[&Slice], frame: &mut Frame) {
+        let mut asides: Vec<(Column, Mm, Mm)> = Vec::new();
+        let (mut text, mut top) =
+            (Vec::new(), self.room.y - slices.first().map_or(0.0, |slice| slice.space));
+        for slice in slices {
+            top += slice.space;
+            for aside in &slice.asides {
+                match asides.iter_mut().find(|(known, ..)| known == aside) {
+                    Some((.., bottom)) => *bottom = top + slice.height,
+                    None => asides.push((*aside, top, top + slice.height)),
+                }
+            }
+            text.extend((!slice.items.is_empty()).then(|| {
+                Item::group(Transform::from_translate(self.room.x, top), None, slice.items.clone())
+            }));
+            top += slice.height;
+        }
+        for (column, top, bottom) in asides {
+            let rect = Rect::new(self.room.x + column.left, top, column.width, bottom - top);
+            let ground = |path| {
+                if self.options.ink_saver {
+                    Item::stroke(path, self.theme.accent, Pen::new(0.15, &[]))
+                } else {
+                    Item::fill(path, self.theme.tint)
+                }
+            };
+            frame.items.extend(shapes::rounded(rect, [0.0, 1.5, 1.5, 0.0]).map(ground));
+            frame.items.extend(
+                shapes::rect(Rect { width: 0.8, ..rect })
+                    .map(|path| Item::fill(path, self.theme.accent)),
+            );
+        }
+        frame.items.extend(text);
+    }
+}
+
+/// Sets the table of contents for the headings of `body`, as they fall on `pages`.
+fn contents(setter: &mut Typesetter, pages: &[Vec<&Slice>], body: &[Slice]) {
+    let numbered = pages
+        .iter()
+        .enumerate()
+        .flat_map(|(index, page)| page.iter().map(move |slice| (index + 2, *slice)));
+    let numbered =
+        numbered.filter(|(_, slice)| body.as_ptr_range().contains(&std::ptr::from_ref(*slice)));
+    let mut entries: Vec<(usize, &(usize, String))> =
+        numbered.filter_map(|(page, slice)| Some((page, slice.heading.as_ref()?))).collect();
+    let deepest =
+        if entries.iter().filter(|(_, (level, _))| *level <= 2).count() <= 22 { 2 } else { 1 };
+    entries.retain(|(_, (level, _))| *level <= deepest);
+    let whole = setter.whole_width();
+    setter.heading(1, &Text::new("Contents", 0), whole);
+    for (page, (level, title)) in entries {
+        let (style, indent) = (
+            Type {
+                bold: *level == 1 && deepest == 2,
+                size: setter.theme.size * 0.95,
+                ..setter.body()
+            },
+            4.0 * (level - 1) as f32,
+        );
+        let mut lines = setter.lines(
+            &Text::new(title, 0),
+            style,
+            Column { left: indent, width: whole.width - indent - 10.0, ..whole },
+        );
+        let number = setter.lines(
+            &Text::new(&page.to_string(), 0),
+            Type { align: Align::Right, ..style },
+            whole,
+        );
+        if let Some(last) = lines.last_mut() {
+            last.items.extend(
+                number.into_iter().flat_map(|number| number.items).chain(setter.rule(
+                    whole,
+                    last.height + 0.3,
+                    0.1,
+                )),
+            );
+        }
+        lines.iter_mut().take(1).for_each(|first| first.space = 0.7);
+        setter.slices.extend(lines);
+    }
+    setter.slices.push(Slice { space: 2.0, ..Slice::default() });
+}

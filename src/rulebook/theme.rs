@@ -1,0 +1,51 @@
+//! The type and colours of a rulebook, which its page template gives as `[defaults]`.
+
+use std::sync::Arc;
+
+use crate::art::Art;
+use crate::assets::Typeface;
+use crate::color::Color;
+use crate::diag::{Diagnostic, Result};
+use crate::expr::{self, Scope};
+
+pub struct Theme {
+    pub body: Arc<Typeface>,
+    pub headings: Arc<Typeface>,
+    /// In points.
+    pub size: f32,
+    pub ink: Color,
+    /// Dark enough to read on white.
+    pub accent: Color,
+    /// Behind examples, notes and the headings of tables.
+    pub tint: Color,
+}
+
+impl Theme {
+    pub fn new(settings: &dyn Scope, art: &Art) -> Result<Self> {
+        let text = |name: &str| {
+            settings.get(name).as_ref().map(expr::show).filter(|text| !text.is_empty())
+        };
+        let invalid = |name: &str, message: String| {
+            Diagnostic::error("invalid-value", format!("{name}: {message}"))
+        };
+        let color = |name: &str| {
+            text(name)
+                .map(|text| Color::parse(&text).map_err(|message| invalid(name, message)))
+                .transpose()
+        };
+        let size = text("text_size")
+            .map_or(Some(10.0), |size| size.parse().ok())
+            .filter(|size| (6.0..=24.0).contains(size));
+        let accent = color("accent")?.unwrap_or(Color::BLACK);
+        Ok(Self {
+            body: art.fonts.typeface(&text("body_font").unwrap_or_default())?,
+            headings: art.fonts.typeface(&text("heading_font").unwrap_or_default())?,
+            size: size.ok_or_else(|| {
+                invalid("text_size", "this must be from 6 to 24 points".to_owned())
+            })?,
+            ink: color("text_color")?.unwrap_or(Color::BLACK),
+            accent: accent.legible(4.0),
+            tint: color("tint")?.unwrap_or(accent.mixed(Color::WHITE, 0.9)),
+        })
+    }
+}

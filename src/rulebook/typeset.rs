@@ -1,0 +1,362 @@
+//! Blocks to slices: the lines, rows and pictures between which a page may end.
+
+use std::rc::Rc;
+
+use super::figure::Figure;
+use super::fill::Filled;
+use super::markdown::{Block, Text};
+use super::theme::Theme;
+use crate::art::Art;
+use crate::color::Color;
+use crate::diag::{Diagnostic, Report};
+use crate::frame::{Item, Pen};
+use crate::geom::{Mm, POINT, Point, Size, Transform};
+use crate::shapes;
+use crate::text::markup::Piece;
+use crate::text::{Align, Ink, Paragraph, Style};
+
+const LEADING: f32 = 1.36;
+const INDENT: Mm = 5.5;
+pub const ASIDE_PADDING: Mm = 3.0;
+/// A box no taller than this is never split.
+const SMALL_ASIDE: Mm = 55.0;
+
+#[derive(Default)]
+pub struct Slice {
+    /// From the left of the column and the top of the slice.
+    pub items: Vec<Item>,
+    pub height: Mm,
+    /// Above it, unless it starts a page.
+    pub space: Mm,
+    /// It stays on the page of the next.
+    pub keep: bool,
+    pub starts_page: bool,
+    /// The heading of its table, to repeat if it starts a page.
+    pub repeated: Option<Rc<Slice>>,
+    /// The boxes that it is in, outermost first.
+    pub asides: Vec<Column>,
+    /// The level and text, for a heading's first line.
+    pub heading: Option<(usize, String)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Column {
+    pub left: Mm,
+    pub width: Mm,
+    /// Tells one box from the next.
+    pub id: usize,
+    /// How many lists it is in.
+    pub depth: usize,
+}
+
+#[derive(Clone, Copy)]
+pub struct Type {
+    /// In points.
+    pub size: f32,
+    pub color: Color,
+    pub bold: bool,
+    pub display: bool,
+    pub align: Align,
+}
+
+pub struct Typesetter<'a> {
+    pub theme: &'a Theme,
+    pub art: &'a Art,
+    pub filled: &'a Filled,
+    /// Of the text on a page.
+    pub room: Size,
+    pub ink_saver: bool,
+    pub slices: Vec<Slice>,
+    pub report: &'a mut Report,
+}
+
+impl Typesetter<'_> {
+    pub fn body(&self) -> Type {
+        Type {
+            size: self.theme.size,
+            color: self.theme.ink,
+            bold: false,
+            display: false,
+            align: Align::Start,
+        }
+    }
+
+    pub fn whole_width(&self) -> Column {
+        Column { left: 0.0, width: self.room.width, id: 0, depth: 0 }
+    }
+
+    pub fn fail(&mut self, error: Diagnostic, at: usize) {
+        let culprit = error
+            .message
+            .split('"')
+            .nth(1)
+            .and_then(|culprit| self.filled.text.get(at..)?.find(culprit));
+        self.report.push(error.at(&self.filled.span(at + culprit.unwrap_or(0))).draftable());
+    }
+
+    /// A word that is wider than `width` is broken anywhere.
+    pub fn paragraph(&mut self, text: &Text, style: Type, width: Mm) -> Option<Paragraph> {
+        let pieces: Vec<Piece> = text
+            .words
+            .iter()
+            .map(|words| Piece {
+                text: &words.text,
+                is_icon: words.is_icon,
+                bold: words.bold,
+                italic: words.italic,
+            })
+            .collect();
+        let plain = Style {
+            bold: style.bold,
+            ..Style::plain(
+                if style.display { &self.theme.headings } else { &self.theme.body },
+                style.color,
+            )
+        };
+        let ems = width / (style.size * POINT);
+        let paragraph = Paragraph::new(&pieces, plain, self.art).and_then(|paragraph| {
+            match paragraph.lines(ems).iter().any(|line| line.width > ems + 0.01) {
+                true => Paragraph::new(
+                    &pieces,
+                    Style { break_words: Some(ems as usize), ..plain },
+                    self.art,
+                ),
+                false => Ok(paragraph),
+            }
+        });
+        paragraph.map_err(|error| self.fail(error, text.at)).ok()
+    }
+
+    /// A slice for each line.
+    pub fn lines(&mut self, text: &Text, style: Type, column: Column) -> Vec<Slice> {
+        let Some(paragraph) = self.paragraph(text, style, column.width) else { return Vec::new() };
+        let (ink, leading) = (
+            Ink { size: style.size * POINT, color: style.color, align: style.align },
+            if style.display { 1.2 } else { LEADING },
+        );
+        let slice = |line| {
+            let mut items = Vec::new();
+            paragraph.draw(
+                line,
+                Point::new(column.left, (leading + paragraph.cap_height) / 2.0 * ink.size),
+                column.width,
+                ink,
+                &mut items,
+            );
+            Slice { items, height: leading * ink.size, ..Slice::default() }
+        };
+        paragraph.lines(column.width / ink.size).iter().map(slice).collect()
+    }
+
+    /// No first or last line is left alone on a page.
+    fn add_text(&mut self, text: &Text, style: Type, column: Column, space: Mm) {
+        let mut lines = self.lines(text, style, column);
+        let count = lines.len();
+        for (index, line) in lines.iter_mut().enumerate() {
+            (line.space, line.keep) = (
+                if index == 0 { space } else { 0.0 },
+                index + 2 == count || index == 0 && count > 1,
+            );
+        }
+        // A line that leads in to a list or a picture stays with it.
+        lines
+            .iter_mut()
+            .last()
+            .into_iter()
+            .for_each(|last| last.keep = text.plain().ends_with(':'));
+        self.slices.extend(lines);
+    }
+
+    pub fn blocks(&mut self, blocks: &[Block], column: Column) {
+        let space = self.theme.size * POINT * if column.depth > 0 { 0.25 } else { 0.6 };
+        for block in blocks {
+            let (first, follows_heading) =
+                (self.slices.len(), self.slices.last().is_some_and(|last| last.keep));
+            match block {
+                Block::Heading(level, text) => self.heading(*level, text, column),
+                Block::Paragraph(text) => self.add_text(text, self.body(), column, space),
+                Block::Code(text) => self.aside(
+                    None,
+                    &[Block::Paragraph(Text::new(&text.words[0].text, text.at))],
+                    column,
+                ),
+                Block::List(start, items) => self.list(*start, items, column),
+                Block::Table(aligns, rows) => self.table(aligns, rows, column),
+                Block::Aside(label, blocks) => self.aside(label.as_deref(), blocks, column),
+                Block::Figure(figure) => self.figure(figure, column),
+                Block::Rule => self.slices.push(Slice {
+                    items: self.rule(column, 1.0, 0.2).into_iter().collect(),
+                    height: 2.0,
+                    space: 3.0,
+                    ..Slice::default()
+                }),
+                Block::PageBreak => {
+                    self.slices.push(Slice { starts_page: true, keep: true, ..Slice::default() })
+                }
+            }
+            if let Some(first) = self.slices.get_mut(first).filter(|_| follows_heading) {
+                first.space = first.space.min(2.0);
+            }
+            if matches!(
+                block,
+                Block::Table(..) | Block::Aside(..) | Block::Figure(_) | Block::Code(_)
+            ) {
+                self.slices.push(Slice { space: 1.2, ..Slice::default() });
+            }
+        }
+    }
+
+    pub fn rule(&self, column: Column, y: Mm, width: Mm) -> Option<Item> {
+        let ends = [column.left, column.left + column.width].map(|x| Point::new(x, y));
+        shapes::segments([ends]).map(|path| {
+            Item::stroke(
+                path,
+                self.theme.accent.mixed(Color::WHITE, if width < 0.3 { 0.65 } else { 0.0 }),
+                Pen::new(width, &[]),
+            )
+        })
+    }
+
+    pub fn heading(&mut self, level: usize, text: &Text, column: Column) {
+        let (scale, space) = [(1.7, 7.0), (1.2, 4.5), (1.0, 3.5)][level.clamp(1, 3) - 1];
+        let style = Type {
+            size: self.theme.size * scale,
+            color: if level < 3 { self.theme.accent } else { self.theme.ink },
+            bold: true,
+            display: level == 1,
+            ..self.body()
+        };
+        let mut lines = self.lines(text, style, column);
+        if level == 1 {
+            lines.push(Slice {
+                items: self.rule(column, 0.6, 0.4).into_iter().collect(),
+                height: 1.2,
+                ..Slice::default()
+            });
+        }
+        lines.iter_mut().for_each(|line| line.keep = true);
+        lines
+            .iter_mut()
+            .take(1)
+            .for_each(|first| (first.space, first.heading) = (space, Some((level, text.plain()))));
+        self.slices.extend(lines);
+    }
+
+    fn list(&mut self, start: Option<u64>, items: &[Vec<Block>], column: Column) {
+        let widest = start.map_or(0, |start| (start + items.len() as u64 - 1).to_string().len());
+        let indent = (INDENT + widest.saturating_sub(1) as f32 * 2.0).min(column.width / 8.0);
+        let inside = Column {
+            left: column.left + indent,
+            width: column.width - indent,
+            depth: column.depth + 1,
+            ..column
+        };
+        for (index, item) in items.iter().enumerate() {
+            let first = self.slices.len();
+            self.blocks(item, inside);
+            let marker = start.map_or(["•", "–"][column.depth % 2].to_owned(), |start| {
+                format!("{}.", start + index as u64)
+            });
+            let style =
+                Type { color: self.theme.accent, bold: true, align: Align::Right, ..self.body() };
+            let Some(marker) = self
+                .lines(
+                    &Text::new(&marker, 0),
+                    style,
+                    Column { left: inside.left - 41.8, width: 40.0, ..column },
+                )
+                .pop()
+            else {
+                continue;
+            };
+            match self.slices.get_mut(first) {
+                Some(line) => drop(line.items.splice(..0, marker.items)),
+                None => self.slices.push(marker),
+            }
+            if index == 0 && column.depth == 0 {
+                self.slices[first].space = self.slices[first].space.max(1.6);
+            }
+            // An item of one line is no more to be left alone than a paragraph's line is.
+            if index + 1 == items.len() && index > 0 && self.slices.len() == first + 1 {
+                self.slices[first - 1].keep = true;
+            }
+        }
+    }
+
+    fn aside(&mut self, label: Option<&str>, blocks: &[Block], column: Column) {
+        let (first, padding) = (self.slices.len(), ASIDE_PADDING.min(column.width / 20.0));
+        let inside = Column {
+            left: column.left + padding + 0.8,
+            width: column.width - 2.0 * padding - 0.8,
+            ..column
+        };
+        self.slices.push(Slice { height: 2.0, space: 3.0, keep: true, ..Slice::default() });
+        if let Some(label) = label {
+            let style = Type {
+                size: self.theme.size * 0.8,
+                color: self.theme.accent,
+                bold: true,
+                ..self.body()
+            };
+            let lines = self.lines(&Text::new(&label.to_uppercase(), 0), style, inside);
+            self.slices.extend(lines.into_iter().map(|line| Slice { keep: true, ..line }));
+        }
+        let text = self.slices.len();
+        self.blocks(blocks, inside);
+        self.slices.get_mut(text).into_iter().for_each(|line| line.space = 0.0);
+        self.slices.last_mut().into_iter().for_each(|line| line.keep = true);
+        self.slices.push(Slice { height: 2.0, ..Slice::default() });
+        let is_small =
+            self.slices[first..].iter().map(|slice| slice.height + slice.space).sum::<Mm>()
+                < SMALL_ASIDE;
+        let last = self.slices.len() - 1;
+        for (index, slice) in self.slices.iter_mut().enumerate().skip(first) {
+            slice.keep |= is_small && index < last;
+            slice.asides.insert(0, Column { id: first, ..column });
+        }
+    }
+
+    fn figure(&mut self, figure: &Figure, column: Column) {
+        const GAP: Mm = 2.5;
+        let sizes = || figure.parts.iter().map(|(frame, _)| frame.size);
+        let largest =
+            Size::new(column.width, self.room.height * if figure.sized { 0.8 } else { 0.55 });
+        let mut scale = sizes().map(|size| size.scale_into(largest)).fold(1.0, f32::min);
+        if !figure.sized {
+            // Up to four stand in one line, and more in lines of four.
+            let line = figure.parts.len().min(4);
+            scale = scale.min(
+                (column.width - GAP * (line - 1) as f32)
+                    / sizes().take(line).map(|size| size.width).sum::<Mm>(),
+            );
+        }
+        let mut parts =
+            figure.parts.iter().map(|(frame, _)| (frame, frame.size.scaled(scale))).peekable();
+        while parts.peek().is_some() {
+            let (mut line, mut width) = (Vec::new(), -GAP);
+            while let Some((frame, size)) = parts.next_if(|(_, size)| {
+                line.is_empty() || width + GAP + size.width <= column.width + 0.01
+            }) {
+                line.push((frame, width + GAP, size.height));
+                width += GAP + size.width;
+            }
+            let (left, height) = (
+                column.left + (column.width - width) / 2.0,
+                line.iter().map(|part| part.2).fold(0.0, f32::max),
+            );
+            let items = line.into_iter().map(|(frame, x, own)| {
+                Item::shared(
+                    frame,
+                    Transform::from_row(scale, 0.0, 0.0, scale, left + x, (height - own) / 2.0),
+                    0.5,
+                )
+            });
+            self.slices.push(Slice {
+                items: items.collect(),
+                height,
+                space: 3.0,
+                ..Slice::default()
+            });
+        }
+    }
+}

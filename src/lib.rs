@@ -1,7 +1,15 @@
-#![allow(dead_code)]
+//! Deckle turns card lists into checked, print-and-play PDFs.
+//!
+//! Its interface is the `deckle` command, with its files and its JSON. The library has one item,
+//! [`run`], which is that command. `docs/architecture.md` maps the modules.
+
+#![forbid(unsafe_code)]
+
 mod art;
 mod assets;
+mod build;
 mod check;
+mod cli;
 mod color;
 mod diag;
 mod document;
@@ -15,6 +23,7 @@ mod impose;
 mod layout;
 mod load;
 mod piece;
+mod preview;
 mod print;
 mod progress;
 mod rulebook;
@@ -24,3 +33,8 @@ mod template;
 mod text;
 mod units;
 mod world;
+
+/// Runs the `deckle` command with the process's arguments, and gives its exit status.
+pub fn run() -> std::process::ExitCode {
+    cli::run()
+}

@@ -1,0 +1,102 @@
+//! `manifest.json`: which files a build wrote, and where in them each piece is.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use serde_json::value::{RawValue, to_raw_value};
+
+use crate::geom::{Rect, rounded};
+use crate::piece::{Page, Placed};
+
+pub const NAME: &str = "manifest.json";
+
+#[derive(Serialize, Deserialize)]
+pub struct Manifest {
+    format: u32,
+    pub files: Vec<Entry>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Entry {
+    pub path: String,
+    pub pages: usize,
+    pieces: Option<Box<RawValue>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tiles: Option<Box<RawValue>>,
+}
+
+#[derive(Serialize)]
+struct Place<'a> {
+    deck: &'a str,
+    card: Option<usize>,
+    side: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tile: Option<&'a str>,
+    page: usize,
+    x: f64,
+    y: f64,
+    width: f64,
+    height: f64,
+}
+
+impl<'a> Place<'a> {
+    fn new(placed: &'a Placed, page: usize, rect: Rect, tile: Option<&'a str>) -> Self {
+        let [x, y, width, height] =
+            [rect.x, rect.y, rect.width, rect.height].map(|mm| rounded(mm, 3));
+        Self {
+            deck: &placed.deck,
+            card: placed.card,
+            side: placed.side.name(),
+            tile,
+            page,
+            x,
+            y,
+            width,
+            height,
+        }
+    }
+}
+
+impl Entry {
+    /// A tiled piece is listed once, on the page of its first tile.
+    pub fn new(path: &str, pages: &[Page]) -> Self {
+        let placed = || {
+            pages
+                .iter()
+                .zip(1..)
+                .flat_map(|(page, number)| page.placed.iter().map(move |placed| (placed, number)))
+        };
+        let whole = placed()
+            .filter(|(placed, _)| placed.tile.as_ref().is_none_or(|(name, _)| name == "A1"));
+        let pieces: Vec<Place> =
+            whole.map(|(placed, page)| Place::new(placed, page, placed.rect, None)).collect();
+        let tiles = placed().filter_map(|(placed, page)| {
+            placed.tile.as_ref().map(|(name, window)| Place::new(placed, page, *window, Some(name)))
+        });
+        let tiles: Vec<Place> = tiles.collect();
+        Self {
+            path: path.to_owned(),
+            pages: pages.len(),
+            pieces: to_raw_value(&pieces).ok(),
+            tiles: to_raw_value(&tiles).ok().filter(|_| !tiles.is_empty()),
+        }
+    }
+}
+
+impl Manifest {
+    pub fn new(files: Vec<Entry>) -> Self {
+        Self { format: 1, files }
+    }
+
+    /// What an earlier build left in `folder`. It lists only files of the folder itself, of the kinds that Deckle writes.
+    pub fn earlier(folder: &Path) -> Option<Self> {
+        let mut manifest: Self =
+            serde_json::from_slice(&std::fs::read(folder.join(NAME)).ok()?).ok()?;
+        let is_own = |path: &str| {
+            (path.ends_with(".pdf") || ["rules.html", "rules.md"].contains(&path))
+                && !path.contains(['/', '\\', ':'])
+        };
+        manifest.files.retain(|entry| is_own(&entry.path) && folder.join(&entry.path).is_file());
+        (manifest.format == 1).then_some(manifest)
+    }
+}

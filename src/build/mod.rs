@@ -1,0 +1,14 @@
+//! Joins the phases: a game's files to a checked [`Proof`], and a proof to files on the disk.
+
+mod manifest;
+pub mod output;
+pub mod pictures;
+mod print_all;
+mod proof;
+pub mod record;
+mod run;
+mod selection;
+
+pub use print_all::how_to_print;
+pub use proof::{Project, Proof, Request};
+pub use run::{Built, Order, build, rules};

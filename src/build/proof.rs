@@ -1,0 +1,159 @@
+//! One variant of a game, loaded, laid out and checked, and not yet written anywhere.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::art::Art;
+use crate::check;
+use crate::diag::Report;
+use crate::frame::Frame;
+use crate::game::{DEFAULT_VARIANT, Deck, Game};
+use crate::impose::{self, Paper};
+use crate::layout::{self, Options};
+use crate::load::{Files, Location, TableOptions};
+use crate::piece::Stack;
+use crate::print::{Choices, Print};
+use crate::progress::Progress;
+use crate::rulebook::Book;
+use crate::world::World;
+
+/// A sheet keeps at least this far from the paper's edge.
+const SHEET_MARGIN: f32 = 10.0;
+
+/// What the command line and the user's own settings ask of every game.
+#[derive(Clone, Default)]
+pub struct Request {
+    pub root: Option<PathBuf>,
+    pub variant: Option<String>,
+    pub table: TableOptions,
+    pub flags: Choices,
+    pub config: Choices,
+    pub draft: bool,
+    pub stamp: Option<String>,
+    pub progress: Progress,
+}
+
+/// A game's folder, opened.
+pub struct Project {
+    pub location: Location,
+    pub art: Art,
+    files: Files,
+}
+
+pub struct Proof {
+    pub game: Arc<Game>,
+    pub print: Print,
+    pub options: Options,
+    /// The decks, then their boxes.
+    pub stacks: Vec<Stack>,
+    /// The pages of one copy of each of the game's sheets.
+    pub sheets: Vec<Vec<Frame>>,
+    pub book: Option<Book>,
+}
+
+impl Project {
+    pub fn open(location: &Location, request: &Request, report: &mut Report) -> Option<Self> {
+        let world = Arc::new(report.keep(World::new(&location.folder, request.root.as_deref()))?);
+        Self::in_world(location, world, request, report)
+    }
+
+    pub fn in_world(
+        location: &Location,
+        world: Arc<World>,
+        request: &Request,
+        report: &mut Report,
+    ) -> Option<Self> {
+        let files = Files::read(location, &world, &request.table, report)?;
+        Some(Self { location: location.clone(), art: Art::new(world), files })
+    }
+
+    /// The lists alone, with nothing checked or drawn.
+    pub fn game(&self, request: &Request, report: &mut Report) -> Option<Game> {
+        self.files.game(request.variant.as_deref().unwrap_or(DEFAULT_VARIANT), report)
+    }
+
+    /// As much as could be made. It is fit to print only if the report has no errors.
+    pub fn proof(&self, request: &Request, report: &mut Report) -> Option<Proof> {
+        let game = Arc::new(self.game(request, report)?);
+        let is_whole = !report.has_errors();
+        let print = request.flags.or(game.print).or(request.config).settle();
+        let options = Options {
+            bleed: print.bleed,
+            ink_saver: print.ink_saver,
+            draft: request.draft,
+            stamp: request.stamp.clone(),
+            looks: false,
+            progress: request.progress.clone(),
+        };
+        let mut drawing = Report::default();
+        let stacks = self.stacks(&game, &options, &mut drawing);
+        check::run(&game, &|deck, a, b| same_back(&stacks, deck, a, b), report);
+        report.extend(drawing);
+        for stack in &stacks {
+            let span = game.deck_or_box(&stack.id).map_or(&game.span, |deck| &deck.span);
+            report.keep(
+                impose::leaves(&[stack], &print, Paper::Either).map_err(|error| error.at(span)),
+            );
+        }
+        // With a deck missing, whatever is made from the decks would only say so again.
+        let (mut sheets, mut book) = (Vec::new(), None);
+        if is_whole {
+            let paper = (print.paper, print.margin.max(SHEET_MARGIN));
+            sheets = game
+                .sheets
+                .iter()
+                .map(|sheet| {
+                    layout::sheet(&game, sheet, paper, &self.art, &options, report)
+                        .unwrap_or_default()
+                })
+                .collect();
+            book = game.rulebook.as_ref().and_then(|rulebook| {
+                Book::new(&game, rulebook, &stacks, print.paper, (&self.art, &options), report)
+            });
+        }
+        if request.draft {
+            report.forgive_draft();
+        }
+        Some(Proof { game, print, options, stacks, sheets, book })
+    }
+
+    pub fn stacks(&self, game: &Game, options: &Options, report: &mut Report) -> Vec<Stack> {
+        game.decks
+            .iter()
+            .chain(&game.boxes)
+            .filter_map(|deck| layout::deck(game, deck, &self.art, options, report))
+            .collect()
+    }
+
+    /// Checks the variant that was asked for, or else all. Gives the first.
+    pub fn check(&self, request: &Request, report: &mut Report) -> Option<Proof> {
+        let proof = self.proof(request, report);
+        for variant in
+            self.files.variants().into_iter().skip(1).filter(|_| request.variant.is_none())
+        {
+            let mut found = Report::default();
+            self.proof(
+                &Request { variant: Some(variant.to_owned()), ..request.clone() },
+                &mut found,
+            );
+            let new: Vec<_> = found
+                .into_iter()
+                .filter(|diagnostic| !report.list().contains(diagnostic))
+                .collect();
+            report.extend(
+                new.into_iter()
+                    .map(|diagnostic| diagnostic.about(format!("in the variant \"{variant}\""))),
+            );
+        }
+        proof
+    }
+}
+
+/// A deck that could not be drawn has its own errors.
+fn same_back(stacks: &[Stack], deck: &Deck, a: usize, b: usize) -> bool {
+    let back = |card: usize| {
+        let stack = stacks.iter().find(|stack| *stack.id == *deck.id)?;
+        Some(&stack.piece(card)?.back.as_ref()?.frame)
+    };
+    back(a).zip(back(b)).is_none_or(|(a, b)| Arc::ptr_eq(a, b) || a == b)
+}

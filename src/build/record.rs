@@ -1,0 +1,212 @@
+//! `printed.json`: which pieces are on paper, each known by how it looks.
+//!
+//! It has a sorted line for each distinct piece, so that it diffs well and the order of a list
+//! means nothing. No print setting and no stamp is part of a look.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::output::Output;
+use super::{Order, Project};
+use crate::diag::{Diagnostic, Report, Result};
+use crate::game::Game;
+use crate::layout::Options;
+use crate::piece::Stack;
+use crate::text::markup;
+
+const NAME: &str = "printed.json";
+
+#[derive(Deserialize)]
+struct Record {
+    format: u32,
+    #[serde(default)]
+    pieces: Vec<Line>,
+}
+
+#[derive(Clone, Serialize, Deserialize, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Line {
+    /// For a bare list, its file's name.
+    variant: String,
+    pub deck: String,
+    pub title: String,
+    look: String,
+    pub count: usize,
+}
+
+/// What to do to the printed game to bring it up to date.
+pub struct Changes {
+    pub to_print: Vec<Line>,
+    pub to_take_out: Vec<Line>,
+}
+
+fn variant(project: &Project, game: &Game) -> String {
+    project.location.list.clone().unwrap_or_else(|| game.variant.clone())
+}
+
+fn read(project: &Project) -> Result<Option<Vec<Line>>> {
+    let Some(file) = project.art.world.find_optional(NAME)? else { return Ok(None) };
+    let source = file.text()?;
+    let record: Record = serde_json::from_str(&source.text).map_err(|error| {
+        let at = source
+            .text
+            .split_inclusive('\n')
+            .take(error.line().saturating_sub(1))
+            .map(str::len)
+            .sum();
+        Diagnostic::error("record", format!("this is not a record of what was printed: {error}"))
+            .at(&source.bytes(at..at))
+            .hint("Restore it, or delete it and run `deckle printed` again.")
+    })?;
+    if record.format != 1 {
+        let message =
+            format!("this record is in format {}, and this Deckle reads format 1", record.format);
+        return Err(Diagnostic::error("format", message)
+            .at(&source.bytes(0..0))
+            .hint("Upgrade Deckle."));
+    }
+    Ok(Some(record.pieces))
+}
+
+/// A line for each entry of each deck, with the entry's index.
+fn today(project: &Project, game: &Game) -> Vec<(Line, Option<usize>)> {
+    let stacks = project.stacks(
+        game,
+        &Options { looks: true, ..Options::default() },
+        &mut Report::default(),
+    );
+    let mut lines = Vec::new();
+    for (stack, deck) in
+        stacks.iter().filter_map(|stack| Some((stack, game.deck_or_box(&stack.id)?)))
+    {
+        for piece in &stack.pieces {
+            let sides = [Some(&piece.front), piece.back.as_ref()]
+                .into_iter()
+                .flatten()
+                .filter_map(|face| face.look);
+            let look = Sha256::digest(sides.collect::<Vec<_>>().concat())[..10]
+                .iter()
+                .map(|byte| format!("{byte:02x}"))
+                .collect();
+            // A card without a title goes by its place in the list, which must not show here.
+            let title = deck
+                .roles
+                .title
+                .as_ref()
+                .zip(piece.card)
+                .map(|(field, card)| markup::plain(&deck.cards[card].text(field)));
+            let title =
+                title.filter(|title| !title.is_empty()).unwrap_or_else(|| deck.title.clone());
+            lines.push((
+                Line {
+                    variant: variant(project, game),
+                    deck: deck.id.clone(),
+                    title,
+                    look,
+                    count: piece.copies,
+                },
+                piece.card,
+            ));
+        }
+    }
+    lines
+}
+
+/// Those that look alike as one, sorted.
+fn merged(lines: impl IntoIterator<Item = Line>) -> Vec<Line> {
+    let mut lines = Vec::from_iter(lines);
+    lines.sort();
+    let mut alike = BTreeMap::<_, Line>::new();
+    for line in lines.into_iter().filter(|line| line.count > 0) {
+        let key = (line.variant.clone(), line.deck.clone(), line.look.clone());
+        alike
+            .entry(key)
+            .and_modify(|known| known.count = known.count.saturating_add(line.count))
+            .or_insert(line);
+    }
+    let mut lines: Vec<Line> = alike.into_values().collect();
+    lines.sort();
+    lines
+}
+
+/// Records one deck, or all. Gives the file's name and the number of pieces.
+pub fn write(project: &Project, game: &Game, deck: Option<&str>) -> Result<(String, usize)> {
+    let is_replaced = |line: &Line| {
+        line.variant == variant(project, game) && deck.is_none_or(|deck| deck == line.deck)
+    };
+    let new: Vec<Line> =
+        today(project, game).into_iter().map(|(line, _)| line).filter(is_replaced).collect();
+    let total = new.iter().map(|line| line.count).sum();
+    let lines =
+        merged(read(project)?.into_iter().flatten().filter(|line| !is_replaced(line)).chain(new));
+    let lines: Vec<String> = lines
+        .iter()
+        .filter_map(|line| serde_json::to_string(line).ok())
+        .map(|line| format!("    {line}"))
+        .collect();
+    let output = Output::new(&project.location.folder);
+    output.add_bytes(
+        NAME,
+        format!("{{\n  \"format\": 1,\n  \"pieces\": [\n{}\n  ]\n}}\n", lines.join(",\n"))
+            .as_bytes(),
+    )?;
+    output.commit().map(|()| (project.art.world.name(NAME), total))
+}
+
+/// Leaves in `stacks` only the copies that are not on paper.
+pub fn narrow(
+    stacks: &mut [Stack],
+    project: &Project,
+    game: &Game,
+    order: &Order,
+) -> Result<Changes> {
+    let mut printed = merged(
+        read(project)?.into_iter().flatten().filter(|line| line.variant == variant(project, game)),
+    );
+    if printed.is_empty() {
+        let path = project.art.world.name(project.location.list.as_deref().unwrap_or_default());
+        let flag = if game.variant == crate::game::DEFAULT_VARIANT {
+            String::new()
+        } else {
+            format!(" --variant {}", game.variant)
+        };
+        return Err(Diagnostic::error(
+            "no-record",
+            format!("there is no record of what has been printed of \"{}\"", game.id),
+        )
+        .at(&game.span)
+        .hint(format!(
+            "Print the whole game once, then run `deckle printed {}{flag}`, which writes {NAME}.",
+            if path.is_empty() { "." } else { &path }
+        )));
+    }
+    printed.retain(|line| order.deck.as_ref().is_none_or(|deck| *deck == line.deck));
+    let places: BTreeMap<(String, String), usize> = printed
+        .iter()
+        .enumerate()
+        .map(|(place, line)| ((line.deck.clone(), line.look.clone()), place))
+        .collect();
+    let mut to_print = Vec::new();
+    for (mut line, card) in today(project, game) {
+        if let Some(old) =
+            places.get(&(line.deck.clone(), line.look.clone())).map(|place| &mut printed[*place])
+        {
+            let kept = old.count.min(line.count);
+            (old.count, line.count) = (old.count - kept, line.count - kept);
+        }
+        let stack = stacks.iter_mut().find(|stack| *stack.id == *line.deck);
+        if let Some(piece) = stack.and_then(|stack| {
+            stack
+                .pieces
+                .binary_search_by_key(&card, |piece| piece.card)
+                .ok()
+                .map(|place| &mut stack.pieces[place])
+        }) {
+            piece.copies = line.count;
+            to_print.push(line);
+        }
+    }
+    stacks.iter_mut().for_each(|stack| stack.pieces.retain(|piece| piece.copies > 0));
+    Ok(Changes { to_print: merged(to_print), to_take_out: merged(printed) })
+}

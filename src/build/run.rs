@@ -1,0 +1,298 @@
+//! What `build` and `rules` write for one game.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::manifest::{self, Entry, Manifest};
+use super::output::Output;
+use super::{Project, Proof, print_all, record, selection};
+use crate::art::Art;
+use crate::diag::{Diagnostic, Result, did_you_mean};
+use crate::export::pdf;
+use crate::frame::{Frame, Item};
+use crate::geom::Transform;
+use crate::impose::{self, Leaf, Paper, Press};
+use crate::layout;
+use crate::piece::{Page, Stack};
+use crate::print::{Flip, Layout};
+
+const CHANGES: &str = "changes.pdf";
+
+/// What is asked for beyond the whole game.
+#[derive(Clone, Default)]
+pub struct Order {
+    /// The id of a deck or a sheet.
+    pub deck: Option<String>,
+    pub changed: bool,
+    pub filter: Option<String>,
+    pub blanks: usize,
+}
+
+pub struct Built {
+    pub output: Output,
+    pub files: Vec<Written>,
+    /// What `--changed` found.
+    pub changes: Option<record::Changes>,
+}
+
+pub struct Written {
+    pub name: String,
+    pub pages: usize,
+    pub pieces: usize,
+    pub two_sided: bool,
+}
+
+/// A file that is yet to be written.
+pub struct Planned {
+    name: String,
+    title: String,
+    content: Content,
+    pieces: usize,
+    duplex: Option<Flip>,
+}
+
+enum Content {
+    Pages(Vec<Page>),
+    Markdown,
+    Html,
+}
+
+impl Planned {
+    fn pdf(id: &str, title: &str, pages: Vec<Page>) -> Self {
+        Self {
+            name: format!("{id}.pdf"),
+            title: title.to_owned(),
+            content: Content::Pages(pages),
+            pieces: 0,
+            duplex: None,
+        }
+    }
+
+    fn pages(&self) -> &[Page] {
+        if let Content::Pages(pages) = &self.content { pages } else { &[] }
+    }
+}
+
+pub fn build(project: &Project, proof: &Proof, order: &Order, out: &Path) -> Result<Built> {
+    let (game, art) = (&proof.game, &project.art);
+    let ids = proof
+        .stacks
+        .iter()
+        .map(|stack| &*stack.id)
+        .chain(game.sheets.iter().map(|sheet| &*sheet.id));
+    if let Some(id) = order.deck.as_deref().filter(|id| !ids.clone().any(|known| known == *id)) {
+        return Err(Diagnostic::error("unknown-deck", format!("there is no deck \"{id}\""))
+            .at(&game.span)
+            .hint(did_you_mean(id, ids)));
+    }
+    let is_wanted = |id: &str| order.deck.as_deref().is_none_or(|wanted| wanted == id);
+    let mut stacks: Vec<Stack> =
+        proof.stacks.iter().filter(|stack| is_wanted(&stack.id)).cloned().collect();
+    if let Some(filter) = &order.filter {
+        selection::narrow(&mut stacks, filter, game)?;
+    }
+    let changes =
+        order.changed.then(|| record::narrow(&mut stacks, project, game, order)).transpose()?;
+    stacks.retain(|stack| stack.total() > 0);
+    for stack in stacks.iter_mut().filter(|stack| {
+        order.blanks > 0 && stack.size.portrait().scale_into(proof.print.paper) > 1.2
+    }) {
+        let blanks = layout::blanks(game, stack, order.blanks, art, &proof.options);
+        stack.pieces.extend(blanks);
+    }
+
+    let stacks: Vec<&Stack> = stacks.iter().collect();
+    let is_part = order.changed || order.filter.is_some() || proof.print.layout == Layout::Backs;
+    let mut plans = Vec::new();
+    if order.changed || order.filter.is_some() {
+        let (id, title) =
+            if order.changed { ("changes", "Changes") } else { ("selection", "Selection") };
+        plans.extend(pieces(id, title, &stacks, proof, art)?);
+    } else {
+        let each =
+            stacks.par_iter().map(|stack| deck(stack, proof, art)).collect::<Result<Vec<_>>>()?;
+        plans.extend(each.into_iter().flatten());
+    }
+    if proof.print.layout == Layout::Backs && plans.is_empty() && !order.changed {
+        return Err(Diagnostic::error("no-backs", "there are no backs to print")
+            .at(&game.span)
+            .hint("Give a deck one, as back = \"back\"."));
+    }
+    if !is_part {
+        let sheets =
+            game.sheets.iter().zip(&proof.sheets).filter(|(sheet, _)| is_wanted(&sheet.id));
+        plans.extend(sheets.map(|(sheet, frames)| {
+            Planned::pdf(&sheet.id, &sheet.title, copies(frames, sheet.copies))
+        }));
+    }
+    let is_full = !is_part && order.deck.is_none();
+    if is_full {
+        plans.extend(book(proof));
+        if stacks.len() + game.sheets.len() + usize::from(proof.book.is_some()) > 1 {
+            let duplex = (proof.print.layout == Layout::Duplex).then_some(proof.print.flip);
+            plans.push(Planned {
+                duplex,
+                ..Planned::pdf("print-all", "Everything", print_all::pages(proof, &stacks, art)?)
+            });
+        }
+    }
+    let dropped = |path: &str| is_full || order.changed && path == CHANGES;
+    Ok(Built { changes, ..write(project, proof, plans, out, Some(&dropped))? })
+}
+
+pub fn rules(project: &Project, proof: &Proof, out: &Path) -> Result<Built> {
+    write(project, proof, book(proof), out, None)
+}
+
+/// The pages of these pieces, and whether they are two-sided.
+fn imposed(stacks: &[&Stack], proof: &Proof, art: &Art) -> Result<(Vec<Page>, bool)> {
+    let print = &proof.print;
+    let is_mixed = stacks.iter().any(|stack| stack.size != stacks[0].size);
+    // A printer's offset is measured on an upright page, and drivers differ in how they turn a wide one.
+    let has_offset =
+        print.back_offset != Default::default() && stacks.iter().any(|stack| stack.has_backs());
+    let leaves = impose::leaves(
+        stacks,
+        print,
+        if is_mixed || has_offset { Paper::Upright } else { Paper::Either },
+    )?;
+    let pages = Press::new(print, &proof.game.title, art).run(&leaves)?;
+    Ok((pages, print.layout == Layout::Duplex && leaves.iter().any(Leaf::has_back)))
+}
+
+fn pieces(
+    id: &str,
+    title: &str,
+    stacks: &[&Stack],
+    proof: &Proof,
+    art: &Art,
+) -> Result<Option<Planned>> {
+    let (pages, two_sided) = imposed(stacks, proof, art)?;
+    let pieces = stacks.iter().map(|stack| stack.total()).sum();
+    Ok((!pages.is_empty()).then(|| Planned {
+        pieces,
+        duplex: two_sided.then_some(proof.print.flip),
+        ..Planned::pdf(id, title, pages)
+    }))
+}
+
+fn deck(stack: &Stack, proof: &Proof, art: &Art) -> Result<Vec<Planned>> {
+    if proof.print.layout == Layout::Backs {
+        return Ok(pieces(&format!("{}-backs", stack.id), &stack.title, &[stack], proof, art)?
+            .into_iter()
+            .collect());
+    }
+    let sheets = pieces(&stack.id, &stack.title, &[stack], proof, art)?;
+    let is_tiled = sheets.iter().flat_map(Planned::pages).take(1).any(|page| page.is_tile);
+    let full = is_tiled.then(|| {
+        Planned::pdf(
+            &format!("{}-full", stack.id),
+            &stack.title,
+            impose::full_size(stack, proof.print.bleed),
+        )
+    });
+    Ok(sheets.into_iter().chain(full).collect())
+}
+
+pub(super) fn copies(frames: &[Frame], copies: usize) -> Vec<Page> {
+    let frames: Vec<Arc<Frame>> = frames.iter().cloned().map(Arc::new).collect();
+    let page = |frame: &Arc<Frame>| {
+        Frame { size: frame.size, items: vec![Item::shared(frame, Transform::identity(), 0.0)] }
+            .into()
+    };
+    (0..copies).flat_map(|_| frames.iter().map(page)).collect()
+}
+
+fn book(proof: &Proof) -> Vec<Planned> {
+    let Some(book) = &proof.book else { return Vec::new() };
+    let booklet = impose::booklet(&book.frames(), &proof.print, Paper::Either);
+    let other = |name: &str, content| Planned {
+        name: name.to_owned(),
+        content,
+        ..Planned::pdf("", "", Vec::new())
+    };
+    vec![
+        Planned::pdf("rules", "Rules", book.pages.clone()),
+        Planned {
+            duplex: Some(proof.print.flip),
+            ..Planned::pdf("rules-booklet", "Rules", booklet)
+        },
+        other("rules.html", Content::Html),
+        other("rules.md", Content::Markdown),
+    ]
+}
+
+/// `dropped` says which files of the earlier manifest go if they are not written again.
+/// Without it, a manifest is only brought up to date, and none is started.
+fn write(
+    project: &Project,
+    proof: &Proof,
+    plans: Vec<Planned>,
+    out: &Path,
+    dropped: Option<&dyn Fn(&str) -> bool>,
+) -> Result<Built> {
+    let game = &proof.game;
+    let output = Output::for_game(out, &game.id, &game.variant, &project.art.world)?;
+    let author = game.about("author");
+    let write_one = |plan: &Planned| match (&plan.content, &proof.book) {
+        (Content::Pages(pages), _) => {
+            let title = format!("{}: {}", game.title, plan.title);
+            let document = pdf::Document {
+                title: &title,
+                author: &author,
+                pages,
+                duplex: plan.duplex,
+                progress: &proof.options.progress,
+            };
+            output.add(&plan.name, |out| pdf::write(&document, out))
+        }
+        (Content::Markdown, Some(book)) => output.add_bytes(&plan.name, book.markdown.as_bytes()),
+        (Content::Html, Some(book)) => {
+            output.add_bytes(&plan.name, book.html(game, &project.art)?.as_bytes())
+        }
+        (_, None) => Ok(()),
+    };
+    let entries = || {
+        (
+            plans.iter().map(|plan| Entry::new(&plan.name, plan.pages())).collect::<Vec<_>>(),
+            Manifest::earlier(&output.folder),
+        )
+    };
+    let (written, (mut entries, earlier)) =
+        rayon::join(|| plans.par_iter().try_for_each(write_one), entries);
+    written?;
+
+    let has_manifest = earlier.is_some() || dropped.is_some() && !plans.is_empty();
+    let others = earlier
+        .into_iter()
+        .flat_map(|earlier| earlier.files)
+        .filter(|entry| plans.iter().all(|plan| plan.name != entry.path));
+    let (stale, kept): (Vec<Entry>, Vec<Entry>) =
+        others.partition(|entry| dropped.is_some_and(|dropped| dropped(&entry.path)));
+    entries.extend(kept);
+    if has_manifest {
+        output.add(manifest::NAME, |out| {
+            serde_json::to_writer(&mut *out, &Manifest::new(entries))?;
+            out.write_all(b"\n")
+        })?;
+    }
+    output.commit()?;
+    // Where case is ignored, a deck that is renamed from Cards to cards has just replaced its own file.
+    let is_rewritten = |path: &str| {
+        plans.iter().any(|plan| plan.name.to_lowercase() == path.to_lowercase())
+            && cfg!(not(target_os = "linux"))
+    };
+    stale
+        .iter()
+        .filter(|entry| !is_rewritten(&entry.path))
+        .try_for_each(|entry| output.remove(&entry.path))?;
+    let written = |plan: &Planned| Written {
+        name: plan.name.clone(),
+        pages: plan.pages().len(),
+        pieces: plan.pieces,
+        two_sided: plan.duplex.is_some(),
+    };
+    Ok(Built { files: plans.iter().map(written).collect(), output, changes: None })
+}

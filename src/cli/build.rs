@@ -1,0 +1,171 @@
+//! `deckle build` and `deckle rules`.
+
+use super::{Games, Out, Session};
+use crate::build::record::{Changes, Line};
+use crate::build::{self, Built, Order, Proof};
+use crate::diag::{Diagnostic, plural};
+use crate::print::{Choices, Layout};
+use crate::world::display;
+
+#[derive(clap::Args)]
+pub struct Build {
+    #[command(flatten)]
+    games: Games,
+    #[command(flatten)]
+    out: Out,
+    /// Only this deck or sheet
+    #[arg(long, value_name = "ID")]
+    deck: Option<String>,
+    /// Only what is new or different since `deckle printed`, as changes.pdf
+    #[arg(long, conflicts_with = "filter")]
+    changed: bool,
+    /// Print in spite of failed count rules and faults in single cards, and mark those cards
+    #[arg(long)]
+    draft: bool,
+    /// Only the cards for which this holds, as selection.pdf: "cost > 3"
+    #[arg(long = "where", value_name = "EXPR")]
+    filter: Option<String>,
+    /// Add this many spare cards to each deck, to write on
+    #[arg(long, value_name = "N", default_value = "0", value_parser = clap::value_parser!(u16).range(..=1000))]
+    blanks: u16,
+    /// Put a small revision mark on each front
+    #[arg(long, value_name = "TEXT", value_parser = stamp)]
+    stamp: Option<String>,
+    #[command(flatten)]
+    print: Choices,
+}
+
+fn stamp(text: &str) -> Result<String, &'static str> {
+    if text.chars().count() <= 60 {
+        Ok(text.to_owned())
+    } else {
+        Err("a stamp has room for 60 characters")
+    }
+}
+
+impl Build {
+    pub fn run(self, session: &mut Session) -> Option<()> {
+        (session.request.draft, session.request.stamp) =
+            (self.draft, self.stamp.filter(|stamp| !stamp.trim().is_empty()));
+        let order = Order {
+            deck: self.deck,
+            changed: self.changed,
+            filter: self.filter,
+            blanks: self.blanks.into(),
+        };
+        session.write_each(self.games, self.print, |project, request, report| {
+            let proof = project.proof(request, report).filter(|_| !report.has_errors())?;
+            let built = report.keep(
+                build::build(project, &proof, &order, &self.out.out)
+                    .map_err(|error| error.at(&proof.game.span)),
+            )?;
+            let lines = summary(&proof, &built);
+            // Freeing a large deck's faces one by one takes longer than ending the process does.
+            std::mem::forget(proof);
+            Some(lines)
+        });
+        Some(())
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Rules {
+    #[command(flatten)]
+    games: Games,
+    #[command(flatten)]
+    out: Out,
+    /// Write it in spite of failed count rules and faults in single cards
+    #[arg(long)]
+    draft: bool,
+    #[command(flatten)]
+    print: Choices,
+}
+
+impl Rules {
+    pub fn run(self, session: &mut Session) -> Option<()> {
+        session.request.draft = self.draft;
+        session.write_each(
+            self.games,
+            Choices { layout: Some(Layout::Duplex), ..self.print },
+            |project, request, report| {
+                let proof = project.proof(request, report).filter(|_| !report.has_errors())?;
+                let none = Diagnostic::error(
+                    "no-rulebook",
+                    format!("\"{}\" has no rulebook", proof.game.id),
+                )
+                .at(&proof.game.span);
+                report.keep(
+                    proof
+                        .book
+                        .as_ref()
+                        .ok_or_else(|| none.hint("Write a rules.md beside its game.toml.")),
+                )?;
+                Some(summary(&proof, &report.keep(build::rules(project, &proof, &self.out.out))?))
+            },
+        );
+        Some(())
+    }
+}
+
+fn summary(proof: &Proof, built: &Built) -> Vec<String> {
+    let mut lines = proof.game.notes.clone();
+    lines.extend(built.changes.iter().flat_map(|changes| changed(changes, &proof.game.id)));
+    if built.files.is_empty() {
+        lines.extend(
+            built
+                .changes
+                .is_none()
+                .then(|| format!("{}: there is nothing to print.", proof.game.id)),
+        );
+        return lines;
+    }
+    lines.push(format!(
+        "{}: wrote {} to {}",
+        proof.game.title,
+        plural(built.files.len(), "file"),
+        display(&built.output.folder)
+    ));
+    let width = built.files.iter().map(|file| file.name.chars().count()).max().unwrap_or(0);
+    for file in &built.files {
+        let facts = [
+            (file.pages > 0, plural(file.pages, "page")),
+            (file.pieces > 0, plural(file.pieces, "piece")),
+            (file.two_sided, "two-sided".to_owned()),
+        ];
+        let facts: Vec<String> =
+            facts.into_iter().filter(|(known, _)| *known).map(|(_, fact)| fact).collect();
+        lines.push(format!("  {:width$}  {}", file.name, facts.join(", ")).trim_end().to_owned());
+    }
+    lines.push(format!(
+        "  {}",
+        build::how_to_print(&proof.print, built.files.iter().any(|file| file.two_sided))
+    ));
+    lines
+}
+
+fn changed(Changes { to_print, to_take_out }: &Changes, id: &str) -> Vec<String> {
+    let list = |heading: &str, lines: &[Line]| {
+        let heading = (!lines.is_empty()).then(|| {
+            format!(
+                "{heading} ({}):",
+                plural(lines.iter().map(|line| line.count).sum::<usize>(), "piece")
+            )
+        });
+        heading
+            .into_iter()
+            .chain(
+                lines
+                    .iter()
+                    .map(|line| format!("  {} x {} ({})", line.count, line.title, line.deck)),
+            )
+            .collect::<Vec<_>>()
+    };
+    let last = match (to_print.is_empty(), to_take_out.is_empty()) {
+        (true, true) => format!("{id}: nothing has changed since it was printed."),
+        (true, false) => {
+            "There is nothing new to print. Run `deckle printed` once those are out.".to_owned()
+        }
+        (false, _) => "Run `deckle printed` once the new ones are on paper.".to_owned(),
+    };
+    [list("Take out the old", to_take_out), list("Put in the new", to_print), vec![last]].concat()
+}

@@ -1,0 +1,110 @@
+//! `deckle import`.
+
+use std::path::PathBuf;
+
+use super::{OneGame, Session, new};
+use crate::diag::Diagnostic;
+use crate::expr;
+use crate::game::{Deck, Field};
+use crate::load::TableOptions;
+use crate::spreadsheet::Format;
+use crate::world::{GAME_FILE, display};
+
+#[derive(clap::Args)]
+pub struct Import {
+    /// A .csv, .tsv or .xlsx file
+    list: PathBuf,
+    /// The new game's folder
+    dir: PathBuf,
+    #[command(flatten)]
+    table: TableOptions,
+}
+
+impl Import {
+    pub fn run(self, session: &mut Session) -> Option<()> {
+        if Format::of_path(&self.list).is_none() {
+            let error =
+                Diagnostic::error("no-game", format!("{} is not a card list", display(&self.list)));
+            return session.keep(Err(error.hint("Save it as .csv, .tsv or .xlsx.")));
+        }
+        let game = session.read(OneGame { path: Some(self.list.clone()), table: self.table })?;
+        let deck = game.decks.first()?;
+        let mut files =
+            vec![(GAME_FILE.to_owned(), game_file(deck, &new::title_of(&self.dir)).into_bytes())];
+        files.extend(pictures(deck, &self.list, &self.dir));
+        new::create(&self.dir, files, session)
+    }
+}
+
+/// The pictures that the cards name, so that the new game finds them where the list did.
+fn pictures(deck: &Deck, list: &std::path::Path, folder: &std::path::Path) -> new::Files {
+    let Some((field, world)) =
+        deck.roles.image.as_ref().zip(
+            list.parent().and_then(|beside| crate::world::World::new(beside, Some(beside)).ok()),
+        )
+    else {
+        return Vec::new();
+    };
+    let paths: indexmap::IndexSet<String> =
+        deck.cards.iter().map(|card| card.text(field).replace('\\', "/")).collect();
+    let new = paths.into_iter().filter(|path| !path.contains("..") && !folder.join(path).exists());
+    new.filter_map(|path| {
+        Some((world.find(&path).ok()?.bytes(crate::world::BINARY_LIMIT).ok()?, path))
+    })
+    .map(|(bytes, path)| (path, bytes))
+    .collect()
+}
+
+fn key(name: &str) -> String {
+    if name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-') {
+        name.to_owned()
+    } else {
+        serde_json::json!(name).to_string()
+    }
+}
+
+/// A number stays one if TOML can write it as it was typed. Otherwise printing as typed comes first.
+fn value(field: &Field, decimal_comma: bool) -> String {
+    let text = field.text();
+    let written = if decimal_comma { text.replace(',', ".") } else { text.clone() };
+    let is_same = written.parse::<toml::Value>().is_ok_and(|read| {
+        read.as_float().or(read.as_integer().map(|whole| whole as f64))
+            == expr::as_number(&field.value)
+    });
+    if field.value.is_number()
+        && is_same
+        && (written.contains('.') || written == expr::show(&field.value))
+    {
+        written
+    } else {
+        toml::Value::from(text).to_string()
+    }
+}
+
+fn game_file(deck: &Deck, title: &str) -> String {
+    let numbers =
+        || deck.cards.iter().flat_map(|card| &card.fields).filter(|field| field.value.is_number());
+    let decimal_comma = numbers().any(|field| {
+        expr::show(&field.value).contains('.')
+            && field.text().contains(',')
+            && !field.text().contains('.')
+    });
+    let mut out = format!(
+        "#:schema .schemas/game.json\nformat = 1\n\n[game]\ntitle = {title}\n\n\
+         # Without a template, cards are laid out from their fields. `deckle templates` lists other looks.\n\
+         [decks.cards]\n# template = \"classic\"\n# back = \"back\"\n{}\n\
+         # To hold the deck to its size, take the # off these lines.\n# [[checks]]\n# deck = \"cards\"\n# exactly = {}\n",
+        if decimal_comma { "decimal_comma = true\n" } else { "" },
+        deck.total(),
+    );
+    for card in &deck.cards {
+        out += "\n[[decks.cards.cards]]\n";
+        out.extend((card.count != 1).then(|| format!("count = {}\n", card.count)));
+        out.extend(
+            card.fields
+                .iter()
+                .map(|field| format!("{} = {}\n", key(&field.name), value(field, decimal_comma))),
+        );
+    }
+    out
+}

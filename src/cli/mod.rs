@@ -1,0 +1,153 @@
+//! The command line: a thin file a command.
+
+mod build;
+mod calibrate;
+mod check;
+mod console;
+mod export;
+mod import;
+mod list;
+mod lookup;
+mod new;
+mod printed;
+mod serve;
+mod session;
+mod stats;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Args, Parser, Subcommand};
+
+use crate::load::TableOptions;
+use session::Session;
+
+/// Turns card lists into checked, print-and-play PDFs.
+#[derive(Parser)]
+#[command(
+    name = "deckle",
+    version,
+    after_help = "Start with `deckle new my-game`, or `deckle build cards.csv`."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    global: Global,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Everywhere")]
+struct Global {
+    /// Use this variant of the game
+    #[arg(long, global = true, value_name = "NAME")]
+    variant: Option<String>,
+    /// The folder that a game may read files under [default: the nearest with a deckle.toml, else the game's]
+    #[arg(long, global = true, value_name = "DIR")]
+    root: Option<PathBuf>,
+    /// Print no summary and no progress
+    #[arg(long, short, global = true)]
+    quiet: bool,
+    /// How many cores to use [default: all]
+    #[arg(long, short, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Check the count rules and look for print problems, in every variant
+    Check(check::Check),
+    /// Check, then write the PDFs
+    Build(build::Build),
+    /// List the entries of the decks
+    List(list::List),
+    /// Write the rulebook alone
+    Rules(build::Rules),
+    /// Write pictures of the cards, or a deck for Tabletop Simulator
+    #[command(subcommand)]
+    Export(export::Export),
+    /// Start a small working game, or copy a ready one
+    New(new::New),
+    /// Turn a spreadsheet into a new game in TOML
+    Import(import::Import),
+    /// Record that today's pieces are on paper, for `build --changed`
+    Printed(printed::Printed),
+    /// Show what a deck is made of, and the odds of a hand
+    Stats(stats::Stats),
+    /// Preview a game in the browser, refreshed whenever you save
+    Serve(serve::Serve),
+    /// Write a two-sided page that measures your printer
+    Calibrate(calibrate::Calibrate),
+    /// Search the bundled icons
+    Icons(lookup::Icons),
+    /// List the built-in templates, or print one
+    Templates(lookup::Templates),
+    /// List the bundled fonts
+    Fonts,
+    /// Print the JSON Schema of a game file or a template, for editors
+    Schema(lookup::Schema),
+    /// Print a script that completes commands in your shell
+    Completions(lookup::Completions),
+}
+
+/// The games that a command is about.
+#[derive(Args)]
+struct Games {
+    /// A game's folder or game.toml, a folder of games, or a .csv, .tsv or .xlsx list [default: this folder's game, else decks/]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    table: TableOptions,
+}
+
+#[derive(Args)]
+struct OneGame {
+    /// A game's folder or game.toml, or a .csv, .tsv or .xlsx list [default: this folder's game]
+    path: Option<PathBuf>,
+    #[command(flatten)]
+    table: TableOptions,
+}
+
+#[derive(Args)]
+struct Out {
+    /// The folder to write into
+    #[arg(long, short, value_name = "DIR", default_value = "out")]
+    out: PathBuf,
+}
+
+/// Layers and expressions may nest 64 deep, and each level takes several calls.
+const STACK: usize = 32 << 20;
+
+pub fn run() -> ExitCode {
+    let Cli { command, global } = Cli::parse();
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(global.jobs.map_or(0, usize::from))
+        .stack_size(STACK)
+        .build();
+    let work = || {
+        let mut session = Session::new(global);
+        match command {
+            Command::Check(command) => command.run(&mut session),
+            Command::Build(command) => command.run(&mut session),
+            Command::List(command) => command.run(&mut session),
+            Command::Rules(command) => command.run(&mut session),
+            Command::Export(command) => command.run(&mut session),
+            Command::New(command) => command.run(&mut session),
+            Command::Import(command) => command.run(&mut session),
+            Command::Printed(command) => command.run(&mut session),
+            Command::Stats(command) => command.run(&mut session),
+            Command::Serve(command) => command.run(&mut session),
+            Command::Calibrate(command) => command.run(&mut session),
+            Command::Icons(command) => command.run(&mut session),
+            Command::Templates(command) => command.run(&mut session),
+            Command::Fonts => lookup::fonts(&mut session),
+            Command::Schema(command) => command.run(&mut session),
+            Command::Completions(command) => command.run(&mut session),
+        };
+        session.exit_code()
+    };
+    match pool {
+        Ok(pool) => pool.install(work),
+        Err(_) => work(),
+    }
+}

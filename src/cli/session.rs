@@ -1,0 +1,206 @@
+//! What every command shares: finding its games, speaking to the user, and the exit status.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use rayon::prelude::*;
+
+use super::{Games, Global, OneGame, console};
+use crate::build::{Project, Request};
+use crate::diag::{Diagnostic, Report, Result, some_of};
+use crate::game::Game;
+use crate::load::{self, Location};
+use crate::print::Choices;
+use crate::progress::Progress;
+use crate::world::display;
+
+pub struct Session {
+    pub request: Request,
+    pub quiet: bool,
+    pub failed: bool,
+    wrong_call: bool,
+}
+
+/// The user's own settings.
+pub fn config_file() -> Option<PathBuf> {
+    let named = std::env::var_os("XDG_CONFIG_HOME")
+        .map(PathBuf::from)
+        .filter(|folder| folder.is_absolute());
+    Some(named.or_else(dirs::config_dir)?.join("deckle").join("config.toml"))
+}
+
+impl Session {
+    pub(super) fn new(Global { variant, root, quiet, .. }: Global) -> Self {
+        let progress = if quiet { Progress::default() } else { Progress::on_terminal() };
+        Self {
+            request: Request { variant, root, progress, ..Request::default() },
+            quiet,
+            failed: false,
+            wrong_call: false,
+        }
+    }
+
+    pub fn exit_code(&self) -> ExitCode {
+        ExitCode::from(if self.wrong_call { 2 } else { self.failed.into() })
+    }
+
+    /// A result, on standard output. A reader that has gone away is no failure.
+    pub fn print(&mut self, text: &str) {
+        self.request.progress.clear();
+        let mut out = io::stdout().lock();
+        if let Some(error) = out
+            .write_all(text.as_bytes())
+            .and_then(|()| out.flush())
+            .err()
+            .filter(|error| error.kind() != io::ErrorKind::BrokenPipe)
+        {
+            self.tell([Diagnostic::error("write", format!("cannot write the result: {error}"))]);
+        }
+    }
+
+    /// A line of a summary.
+    pub fn say(&mut self, line: impl AsRef<str>) {
+        if !self.quiet {
+            self.print(&format!("{}\n", console::harmless(line.as_ref())));
+        }
+    }
+
+    /// What was decided for the user, where standard output is taken by data.
+    pub fn note(&self, game: &Game) {
+        game.notes
+            .iter()
+            .filter(|_| !self.quiet)
+            .for_each(|note| drop(writeln!(io::stderr(), "{}", console::harmless(note))));
+    }
+
+    /// Shows diagnostics on standard error. False if one is an error.
+    pub fn tell(&mut self, diagnostics: impl IntoIterator<Item = Diagnostic>) -> bool {
+        self.request.progress.clear();
+        let mut fine = true;
+        for diagnostic in diagnostics {
+            fine &= !diagnostic.is_error();
+            let _ = writeln!(io::stderr(), "{}\n", console::text(&diagnostic));
+        }
+        self.failed |= !fine;
+        fine
+    }
+
+    pub fn keep<T>(&mut self, result: Result<T>) -> Option<T> {
+        result.map_err(|error| self.tell([error])).ok()
+    }
+
+    pub fn refuse_call(&mut self, error: Diagnostic) {
+        self.wrong_call = true;
+        self.tell([error]);
+    }
+
+    /// Takes in the print flags, and the user's own file under them.
+    pub fn set_printing(&mut self, flags: Choices, report: &mut Report) {
+        self.request.flags = flags;
+        self.request.config =
+            config_file().map(|path| load::config(&path, report)).unwrap_or_default();
+    }
+
+    pub(super) fn locate(
+        &mut self,
+        Games { paths, table }: Games,
+        report: &mut Report,
+    ) -> Vec<Location> {
+        self.request.table = table;
+        let paths: Vec<_> = if paths.is_empty() {
+            vec![None]
+        } else {
+            paths.iter().map(|path| Some(path.as_path())).collect()
+        };
+        let mut seen = rustc_hash::FxHashSet::default();
+        let found = paths.into_iter().filter_map(|path| report.keep(load::locate(path))).flatten();
+        found
+            .filter(|game| {
+                seen.insert((
+                    std::fs::canonicalize(std::path::Path::new(".").join(&game.folder)).ok(),
+                    game.list.clone(),
+                ))
+            })
+            .collect()
+    }
+
+    /// Does `work` on each game, all at once, and shows what each has to say, in order. A game that
+    /// lacks the deck, variant or rulebook that is asked for is at fault only if all do. True if any was written.
+    pub(super) fn write_each(
+        &mut self,
+        games: Games,
+        flags: Choices,
+        work: impl Fn(&Project, &Request, &mut Report) -> Option<Vec<String>> + Sync,
+    ) -> bool {
+        let mut report = Report::default();
+        self.set_printing(flags, &mut report);
+        let locations = self.locate(games, &mut report);
+        for (index, game) in locations.iter().enumerate() {
+            if let Some(twin) = locations[..index]
+                .iter()
+                .find(|other| other.id.to_lowercase() == game.id.to_lowercase())
+            {
+                let [first, second] = [twin, game].map(|game| {
+                    display(&game.folder.join(game.list.as_deref().unwrap_or_default()))
+                });
+                let error = Diagnostic::error(
+                    "output",
+                    format!(
+                        "{first} and {second} have one id, \"{}\", and so one output folder",
+                        game.id
+                    ),
+                );
+                report
+                    .push(error.hint("Rename one, or build them apart, each with its own --out."));
+            }
+        }
+        if !self.tell(report) {
+            return false;
+        }
+        let one = |location: &Location| {
+            let mut report = Report::default();
+            let lines = Project::open(location, &self.request, &mut report)
+                .and_then(|project| work(&project, &self.request, &mut report));
+            (report, lines)
+        };
+        let done: Vec<_> = locations.par_iter().map(one).collect();
+        let wrote = done.iter().any(|(_, lines)| lines.is_some());
+        let lacks = |diagnostic: &Diagnostic| {
+            ["unknown-deck", "unknown-variant", "no-rulebook", "no-backs"]
+                .contains(&diagnostic.code)
+                && diagnostic.span.as_ref().is_none_or(|span| span.line_and_column().is_none())
+        };
+        for (report, lines) in done {
+            if !(wrote && report.list().iter().any(lacks)) {
+                self.tell(report);
+            }
+            lines.into_iter().flatten().for_each(|line| self.say(line));
+        }
+        wrote
+    }
+
+    pub(super) fn locate_one(&mut self, OneGame { path, table }: OneGame) -> Option<Location> {
+        self.request.table = table;
+        let mut found = self.keep(load::locate(path.as_deref()))?;
+        if found.len() > 1 {
+            let names: Vec<String> = found.iter().map(|game| display(&game.folder)).collect();
+            let error = Diagnostic::error(
+                "no-game",
+                format!("this command is for one game, and here are {}", found.len()),
+            );
+            self.refuse_call(error.hint(format!("Name one: {}.", some_of(&names, 12))));
+            return None;
+        }
+        found.pop()
+    }
+
+    /// One game's lists, if they can be read.
+    pub(super) fn read(&mut self, game: OneGame) -> Option<Game> {
+        let (location, mut report) = (self.locate_one(game)?, Report::default());
+        let game = Project::open(&location, &self.request, &mut report)
+            .and_then(|project| project.game(&self.request, &mut report));
+        let is_whole = self.tell(report);
+        game.filter(|_| is_whole).inspect(|game| self.note(game))
+    }
+}

@@ -1,0 +1,108 @@
+//! `deckle stats`.
+
+use super::{OneGame, Session, console};
+use crate::check::stats::{self, Composition};
+use crate::diag::{Result, excerpt, plural};
+use crate::game::Deck;
+
+const BAR: usize = 30;
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+#[derive(clap::Args)]
+pub struct Stats {
+    #[command(flatten)]
+    game: OneGame,
+    /// Only this deck
+    #[arg(long, value_name = "ID")]
+    deck: Option<String>,
+    /// Group by this field [default: each field that has a few values]
+    #[arg(long, value_name = "FIELD")]
+    by: Vec<String>,
+    /// Give the odds for a hand of this many cards
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1000))]
+    hand: Option<u32>,
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+}
+
+impl Stats {
+    pub fn run(self, session: &mut Session) -> Option<()> {
+        let game = session.read(self.game)?;
+        let decks = session.keep(game.chosen(self.deck.as_deref()))?;
+        let of = |deck: &'_ Deck| {
+            stats::Stats::new(deck, &self.by, self.hand.map(|hand| hand as usize))
+                .map(|stats| (deck.id.clone(), stats))
+        };
+        // A deck that lacks the field, or is smaller than the hand, matters only if all are such.
+        let (found, failed): (Vec<Result<_>>, Vec<Result<_>>) =
+            decks.into_iter().map(of).partition(Result::is_ok);
+        let found: Vec<_> =
+            session.keep(if found.is_empty() { failed } else { found }.into_iter().collect())?;
+        session.print(&match self.format {
+            Format::Json => format!(
+                "{:#}\n",
+                serde_json::Value::Object(
+                    found.into_iter().map(|(id, stats)| (id, serde_json::json!(stats))).collect()
+                )
+            ),
+            Format::Text => console::harmless(
+                &found.iter().map(|(id, stats)| text(id, stats)).collect::<Vec<_>>().join("\n"),
+            ),
+        });
+        Some(())
+    }
+}
+
+fn text(id: &str, stats: &stats::Stats) -> String {
+    let heading =
+        format!("{id}: {} in {}\n", plural(stats.total, "piece"), plural(stats.entries, "entry"));
+    heading + &stats.fields.iter().map(|field| bars(field, stats.hand)).collect::<String>()
+}
+
+fn bars(Composition { field, groups }: &Composition, hand: Option<usize>) -> String {
+    let names: Vec<String> = groups
+        .iter()
+        .map(|group| excerpt(group.value.as_deref().unwrap_or("(none)"), 30))
+        .collect();
+    let width = names
+        .iter()
+        .map(|name| name.chars().count())
+        .chain([field.chars().count() + 1])
+        .max()
+        .unwrap_or(0);
+    let most = groups.iter().map(|group| group.count).max().unwrap_or(1).max(1);
+    let mut out = match hand {
+        Some(hand) => {
+            let columns: String =
+                (1..=hand.min(3)).map(|least| format!("{:>8}", format!("{least}+"))).collect();
+            format!("\n  {:1$}{columns}  average\n", format!("by {field}"), width + BAR + 17)
+        }
+        None => format!("\n  by {field}\n"),
+    };
+    for (group, name) in groups.iter().zip(names) {
+        let bar = "█".repeat((group.count * BAR).div_ceil(most));
+        let mut line = format!(
+            "    {name:width$} {:>5} {:>5.1}% {bar:BAR$} ",
+            group.count,
+            100.0 * group.share
+        );
+        if let Some(odds) = &group.odds {
+            line.extend(
+                odds.at_least.iter().take(3).map(|chance| format!("{:>7.1}%", 100.0 * chance)),
+            );
+            line += &format!("{:>9.2}", odds.expected);
+        }
+        out.extend([line.trim_end(), "\n"]);
+    }
+    out.extend(
+        hand.map(|hand| {
+            format!("    1+ is the chance that a hand of {hand} holds at least one.\n")
+        }),
+    );
+    out
+}

@@ -22,7 +22,7 @@ pub fn rounded(r: Rect, radii: [Mm; 4]) -> Option<Path> {
     if radii == [0.0; 4] {
         return rect(r);
     }
-    let room = |index: usize| if index % 2 == 0 { r.width } else { r.height };
+    let room = |index: usize| if index.is_multiple_of(2) { r.width } else { r.height };
     let scale =
         (0..4).map(|side| room(side) / (radii[side] + radii[(side + 1) % 4])).fold(1.0, f32::min);
     let mut path = PathBuilder::with_capacity(10, 17);

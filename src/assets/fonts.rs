@@ -261,7 +261,7 @@ impl Entry {
             Font::new(&self.postscript, data, self.index, bundled).map(Arc::new)
         });
         // The bundled display fonts of one weight are heavy already.
-        let embolden = bold && self.weight < 600 && (!bundled || self.names[0] == SYMBOLS);
+        let embolden = bold && self.weight < 600 && !bundled;
         Some(Styled { font: font.clone()?, embolden, slant: italic && !self.italic })
     }
 }

@@ -182,6 +182,14 @@ impl<'a> Test<'a> {
             _ if figure < bound.value => {
                 format!("{gap} {} missing.", if gap == "1" { "is" } else { "are" })
             }
+            Figure::Count if self.rule.filter.is_some() => {
+                let titles: Vec<String> = group
+                    .cards
+                    .iter()
+                    .map(|card| excerpt(&self.deck.card_title(*card), 40))
+                    .collect();
+                format!("That is {gap} too many. They are: {}.", some_of(&titles, 8))
+            }
             _ => format!("That is {gap} too many."),
         };
         let message = format!("{found}, and the rule asks for {asked} {}", shown(bound.value));

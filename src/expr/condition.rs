@@ -4,7 +4,7 @@
 //! and one that stumbles on a missing or empty field is false while the others still count.
 
 use super::tokens::{Token, tokens};
-use super::{Expr, MISSING_KEY, Scope, budget, is_blank, without_braces};
+use super::{Expr, MISSING_KEY, Scope, budget, is_blank};
 use crate::diag::{Result, Span};
 
 #[derive(Clone)]
@@ -23,10 +23,9 @@ enum Test {
 
 impl Condition {
     pub fn new(text: &str, span: &Span) -> Result<Self> {
-        let text = without_braces(text);
         // Tera reads the whole first, which also bounds how deep the splitting goes.
         let whole = Expr::bare(text, span)?;
-        let test = split(&whole, &tokens(text, 0..text.len()), span)?;
+        let test = split(&whole, &tokens(whole.text(), 0..whole.text().len()), span)?;
         Ok(Self { whole, test })
     }
 

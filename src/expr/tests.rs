@@ -88,3 +88,9 @@ fn an_error_points_at_its_own_line() {
     let error = render("{{ cost }} {{ cost }}\n{{ cost }}\n{{ kind + 1 }}").unwrap_err();
     assert_eq!(error.span.as_ref().unwrap().line_and_column(), Some((3, 4)));
 }
+
+#[test]
+fn a_condition_in_doubled_braces_is_read_once() {
+    assert!(holds("{{ cost > 1 and kind }}"));
+    assert!(Condition::new("{{{{{}}}}}", &span("{{{{{}}}}}")).is_ok());
+}

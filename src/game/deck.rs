@@ -38,7 +38,7 @@ pub struct Style {
     pub cut_lines: bool,
 }
 
-/// The name of a template, and where it is written.
+/// The name of a template or a card, and where it is written.
 #[derive(Clone, Debug)]
 pub struct Reference {
     pub name: String,
@@ -159,6 +159,7 @@ impl Deck {
             ("title", self.title.as_str().into()),
             ("total", self.total().into()),
             ("shape", self.style.outline.name().into()),
+            ("safe", expr::number(rounded(self.style.safe, 3))),
             ("size", vec![width.clone(), height.clone()].into()),
             ("width", width),
             ("height", height),

@@ -61,6 +61,8 @@ pub struct Rulebook {
     pub source: Arc<Source>,
     pub template: Reference,
     pub cover: Reference,
+    /// Titles. None leaves the choice to Deckle.
+    pub cover_cards: Vec<Reference>,
     /// `None` leaves it to the length.
     pub contents: Option<bool>,
 }

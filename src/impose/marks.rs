@@ -123,7 +123,7 @@ pub fn gauges(legend: bool, art: &Art) -> Result<(Vec<Item>, Mm)> {
             -f32::from(step) * 5.0,
             1.0,
             -f32::from(step) * 5.0,
-            if step % 2 == 0 { -1.0 } else { 0.0 },
+            if step.is_multiple_of(2) { -1.0 } else { 0.0 },
         )
     };
     let mut items: Vec<Item> =

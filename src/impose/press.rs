@@ -14,12 +14,15 @@ use crate::print::{Layout, Print};
 use crate::shapes;
 use crate::text::Label;
 
+/// Where each piece of a page is, and whether its outline is drawn.
+type Arrangement = Vec<(Spot, bool)>;
+
 pub struct Press<'a> {
     print: &'a Print,
     art: &'a Art,
     game: &'a str,
     /// The last crop marks drawn, and what for. Most pages have the same.
-    cuts: Option<(Vec<(Spot, bool)>, Arc<Frame>)>,
+    cuts: Option<(Arrangement, Arc<Frame>)>,
     /// Without the legend, and with it.
     gauges: [Option<(Arc<Frame>, Mm)>; 2],
 }
@@ -147,8 +150,7 @@ impl<'a> Press<'a> {
     }
 
     fn cuts(&mut self, leaf: &Leaf) -> Arc<Frame> {
-        let key: Vec<(Spot, bool)> =
-            leaf.slots().map(|slot| (slot.spot, slot.stack.cut_lines)).collect();
+        let key: Arrangement = leaf.slots().map(|slot| (slot.spot, slot.stack.cut_lines)).collect();
         if let Some((_, frame)) =
             self.cuts.as_ref().filter(|(known, frame)| *known == key && frame.size == leaf.size)
         {

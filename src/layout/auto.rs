@@ -5,10 +5,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::faults::Fault;
 use crate::art::Art;
 use crate::color::Color;
-use crate::diag::Level;
+use crate::diag::Diagnostic;
 use crate::expr::{self, Value};
 use crate::game::{Card, Deck, Field};
 
@@ -54,8 +53,8 @@ impl<'a> Auto<'a> {
         }
     }
 
-    /// With `faults`, a picture that cannot be had is a warning.
-    pub fn value(&self, card: &Card, mut faults: Option<&mut Vec<Fault>>) -> Value {
+    /// `failed` is told of an image that cannot be had, with its path.
+    pub fn value(&self, card: &Card, failed: &mut dyn FnMut(Diagnostic, &str)) -> Value {
         let mut left: Vec<&Field> =
             card.fields.iter().filter(|field| !expr::is_blank(&field.value)).collect();
         let mut take = |role: &Option<std::sync::Arc<str>>, suits: &mut dyn FnMut(&str) -> bool| {
@@ -75,18 +74,22 @@ impl<'a> Auto<'a> {
             self.art.icon(name.trim_matches(':'), Color::BLACK).is_ok()
         });
         let image = take(&roles.image, &mut |path| {
-            let error = self.art.image(path, Color::BLACK).err();
-            if let (Some(error), Some(faults), true) = (&error, &mut faults, path.contains('.')) {
-                let level = if matches!(error.code, "path" | "limit") {
-                    Level::Error
-                } else {
-                    Level::Warning
-                };
-                let error =
-                    error.clone().hint("Its name is printed in its place.").with_level(level);
-                faults.push(Fault::new(error, &self.deck.span).showing(path));
+            let Err(error) = self.art.image(path, Color::BLACK) else { return true };
+            if matches!(error.code, "path" | "limit") {
+                failed(error, path);
+            } else if path.contains('.') {
+                let warning = Diagnostic::warning(
+                    error.code,
+                    "the image cannot be shown, so its name is printed",
+                );
+                failed(
+                    warning
+                        .hint(format!("The cause: {}.", error.message))
+                        .hint(error.hint.clone().unwrap_or_default()),
+                    path,
+                );
             }
-            error.is_none()
+            false
         });
         // A colour's name may matter in play, so only a code such as #c00 goes unprinted.
         let named =

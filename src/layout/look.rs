@@ -18,6 +18,9 @@ use crate::geom::{Size, rounded};
 use crate::piece::Outline;
 use crate::template::Layer;
 
+/// Keys that change nothing inside the cut.
+const UNSEEN: [&str; 4] = ["bleed", "decor", "safe", "space"];
+
 pub struct Look {
     own: Sha256,
     /// The keys of the current layer, whose order in the file means nothing.
@@ -53,13 +56,20 @@ impl Look {
         if !source.built_in {
             feed(&mut self.own, "(");
         }
-        self.keys
-            .extend(layer.fixed.iter().map(|(key, value)| (key.to_string(), expr::show(value))));
+        self.keys.extend(
+            layer
+                .fixed
+                .iter()
+                .filter(|(key, _)| !UNSEEN.contains(&&**key))
+                .map(|(key, value)| (key.to_string(), expr::show(value))),
+        );
     }
 
     /// `span` is where the key is written.
     pub fn note(&mut self, key: &str, value: &Value, formula: &Formula, span: &Span) {
-        if !span.source.built_in {
+        if UNSEEN.contains(&key) {
+            return;
+        } else if !span.source.built_in {
             self.keys.insert((key.to_owned(), expr::show(value)));
             return;
         }

@@ -11,6 +11,7 @@ mod face;
 mod faults;
 mod figure;
 mod flow;
+mod ink_saver;
 mod look;
 mod marks;
 mod page;

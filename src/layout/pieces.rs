@@ -113,10 +113,14 @@ impl<'a> Faces<'a> {
         erased: &[&str],
     ) -> Result<(Face, Vec<Fault>)> {
         let mut noted = Vec::new();
-        let auto = self.auto.iter().map(|auto| {
-            ("auto", auto.value(card, (self.side == Side::Front).then_some(&mut noted)))
-        });
-        let auto: Vec<(&str, Value)> = auto.collect();
+        let mut failed = |error, path: &str| {
+            noted.extend(
+                (self.side == Side::Front)
+                    .then(|| Fault::new(error, &self.template.root.span).showing(path)),
+            );
+        };
+        let auto: Vec<(&str, Value)> =
+            self.auto.iter().map(|auto| ("auto", auto.value(card, &mut failed))).collect();
         let outer = Nested { inner: &self.names, outer: self.game };
         let scope = Nested { inner: card, outer: &Nested { inner: &auto, outer: &outer } };
         // A built-in template must find Deckle's names even if a card has fields of the same.

@@ -31,6 +31,8 @@ struct Ground {
     /// From the piece to the area.
     inverse: Transform,
     area: Area,
+    /// On the piece.
+    clip: Option<Rect>,
     /// `None` for a picture or a gradient.
     color: Option<Color>,
 }
@@ -53,21 +55,30 @@ impl<'a> Survey<'a> {
         }
     }
 
-    pub fn cover(&mut self, area: Area, transform: Transform, color: Option<Color>) {
+    pub fn cover(
+        &mut self,
+        area: Area,
+        transform: Transform,
+        clip: Option<Rect>,
+        color: Option<Color>,
+    ) {
         let color = color.filter(|_| !matches!(area, Area::Within(_)));
-        self.grounds.extend(transform.invert().map(|inverse| Ground { inverse, area, color }));
+        self.grounds.extend(transform.invert().map(|inverse| Ground {
+            inverse,
+            area,
+            clip,
+            color,
+        }));
     }
 
     /// The plain colour that the piece has at `point` so far, if it has one.
     pub fn color_at(&self, point: Point) -> Option<Color> {
         let mut veils = Vec::new();
         let mut color = Color::WHITE;
-        for ground in self
-            .grounds
-            .iter()
-            .rev()
-            .filter(|ground| ground.area.may_hold(point.mapped(ground.inverse)))
-        {
+        for ground in self.grounds.iter().rev().filter(|ground| {
+            ground.clip.is_none_or(|clip| clip.contains(point))
+                && ground.area.may_hold(point.mapped(ground.inverse))
+        }) {
             let paint = ground.color?;
             if paint.alpha == 255 {
                 color = paint;

@@ -37,9 +37,9 @@ pub fn load_all(files: &Files, root: &Node, game: &mut Game, report: &mut Report
     (0..nodes.len()).for_each(|index| loader.load(index));
     game.decks.sort_by_key(|deck| nodes.iter().position(|node| *node.key == deck.id));
     game.decks_value = OnceLock::new();
-    let boxes = nodes
-        .iter()
-        .filter_map(|node| tuck_box::new(game.deck(&node.key).ok()?, node.get("box")?).transpose());
+    let boxes = nodes.iter().filter_map(|node| {
+        tuck_box::new(game.deck(&node.key).ok()?, node.get("box")?, game).transpose()
+    });
     game.boxes = boxes.filter_map(|tuck_box| report.keep(tuck_box)).collect();
 }
 

@@ -32,6 +32,7 @@ const GENERATE: Key = key(
 
 const BOX: Keys = &[
     key("thickness", Amount, "Of one card: 0.3 mm unless you say, or 0.6 mm in sleeves."),
+    key("also", Texts, "Other decks that go in the box."),
     key("sleeved", Flag, "Leave room for sleeves."),
     key("template", Text, "A template that extends tuck-box."),
 ];
@@ -75,8 +76,8 @@ const CHECK: Keys = &[
     key("min", Amount, "The figure must be at least this."),
     key("max", Amount, "The figure must be at most this."),
     key("sum", Text, "The figure is this field's total, copies counted."),
-    key("hand", Number, "The figure is a chance, for a hand of this many cards."),
-    key("at_least", Number, "How many cards of that hand must match."),
+    key("hand", Amount, "The figure is a chance, for a hand of this many cards."),
+    key("at_least", Amount, "How many cards of that hand must match."),
     key("equal", Flag, "Every group has the same figure."),
     key("unique", Text, "No two entries share this field."),
     key("same_back", Flag, "The backs of the deck, or of each group, look identical."),
@@ -96,6 +97,7 @@ const SHEET: Keys = &[
 const RULEBOOK: Keys = &[
     key("template", Text, "The template of a page."),
     key("cover", Text, "The template of the cover."),
+    key("cover_cards", Texts, "The titles of the cards to show on the cover."),
     key("contents", Flag, "Print a table of contents, or never."),
 ];
 

@@ -166,6 +166,9 @@ impl Files {
             source: file.text()?,
             template: template("template", "rulebook"),
             cover: template("cover", "rulebook-cover"),
+            cover_cards: table
+                .map(|table| table.items_of("cover_cards").iter().filter_map(reference).collect())
+                .unwrap_or_default(),
             contents: table.and_then(|table| table.flag_of("contents")),
         }))
     }

@@ -2,7 +2,7 @@
 
 use super::cards::whole_number;
 use crate::diag::{Diagnostic, Level, Report, Result, did_you_mean};
-use crate::document::{Formula, Node};
+use crate::document::{Data, Formula, Node};
 use crate::expr::{self, Condition};
 use crate::game::{Bound, DEFAULT_VARIANT, Deck, Figure, Game, MOST_PIECES, Rule};
 
@@ -50,7 +50,7 @@ pub fn read(node: &Node, root: &Node, game: &Game, report: &mut Report) -> Optio
         deck: deck.id.clone(),
         filter,
         per,
-        figure: found.keep(figure(node, sum)).unwrap_or(Figure::Count),
+        figure: found.keep(figure(node, sum, game)).unwrap_or(Figure::Count),
         exactly: node.get("exactly").and_then(|node| found.keep(bound(node, game))),
         min: node.get("min").and_then(|node| found.keep(bound(node, game))),
         max: node.get("max").and_then(|node| found.keep(bound(node, game))),
@@ -99,7 +99,11 @@ fn bound(node: &Node, game: &Game) -> Result<Bound> {
     })
 }
 
-fn figure(node: &Node, sum: Option<String>) -> Result<Figure> {
+fn figure(node: &Node, sum: Option<String>, game: &Game) -> Result<Figure> {
+    let whole_number = |node: &Node, range| {
+        let data = Data::Plain(expr::number(bound(node, game)?.value), None);
+        whole_number(&Node { data, ..node.clone() }, range)
+    };
     match (sum, node.get("hand"), node.get("at_least")) {
         (None, None, None) => Ok(Figure::Count),
         (Some(field), None, None) => Ok(Figure::Sum(field)),

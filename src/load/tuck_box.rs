@@ -4,8 +4,8 @@ use super::reference;
 use crate::diag::Result;
 use crate::document::Node;
 use crate::expr;
-use crate::game::{Card, Deck, Field, Reference, Style};
-use crate::geom::{Mm, Size, rounded};
+use crate::game::{Card, Deck, Field, Game, Reference, Style};
+use crate::geom::{Mm, Rect, Size, rounded};
 use crate::piece::Outline;
 use crate::units;
 
@@ -17,7 +17,7 @@ const THINNEST: Mm = 6.0;
 const TUCK: Mm = 13.0;
 
 /// `node` is the deck's `box` key.
-pub fn new(deck: &Deck, node: &Node) -> Result<Option<Deck>> {
+pub fn new(deck: &Deck, node: &Node, game: &Game) -> Result<Option<Deck>> {
     if node.plain().is_some_and(|wanted| !wanted.is_truthy()) || deck.total() == 0 {
         return Ok(None);
     }
@@ -28,10 +28,16 @@ pub fn new(deck: &Deck, node: &Node) -> Result<Option<Deck>> {
     if !(0.01..=10.0).contains(&thickness) {
         return Err(node.invalid("the thickness of one card must be between 0.01 and 10 mm"));
     }
-    let card = deck.style.size.portrait();
+    let others = node
+        .items_of("also")
+        .iter()
+        .map(|id| game.deck(id.as_str().unwrap_or_default()).map_err(|error| error.at(&id.span)));
+    let held: Vec<&Deck> = [Ok(deck)].into_iter().chain(others).collect::<Result<_>>()?;
+    let total: usize = held.iter().map(|deck| deck.total()).sum();
+    let card = Rect::enclosing(held.iter().map(|deck| deck.style.size.portrait().rect()));
     let room = PLAY + if sleeved { SLEEVE } else { 0.0 };
     let (width, height) = (card.width + room, card.height + room);
-    let depth = (deck.total() as f32 * thickness + PLAY).max(THINNEST);
+    let depth = (total as f32 * thickness + PLAY).max(THINNEST);
     let glue = (depth - 1.0).min(10.0);
     let size = Size::new(glue + 2.0 * (width + depth), height + 2.0 * (depth + TUCK));
     let measures =
@@ -41,6 +47,10 @@ pub fn new(deck: &Deck, node: &Node) -> Result<Option<Deck>> {
         ("title", format!("{} box", deck.title).into()),
         ("box", measures),
         ("holds", deck.summary().into()),
+        (
+            "contents",
+            held.iter().map(|deck| deck.summary().into()).collect::<Vec<expr::Value>>().into(),
+        ),
     ];
     let card = Card {
         count: 1,

@@ -5,15 +5,17 @@ use std::sync::Arc;
 use super::calls::Shown;
 use crate::art::Picture;
 use crate::color::Color;
+use crate::diag::{Diagnostic, Result, did_you_mean};
 use crate::frame::{Frame, Item, Pen};
+use crate::game::{Game, Reference};
 use crate::geom::{INCH, Mm, Point, Rect, Size, Transform, rotation};
-use crate::piece::{Face, Outline, Side, Stack};
+use crate::piece::{Face, Outline, Piece, Side, Stack};
 use crate::shapes;
 
 pub struct Figure {
     /// Side by side, on as many lines as they need. Each is as large as it would like to be.
     pub parts: Vec<(Arc<Frame>, String)>,
-    /// Whether its size was asked for, and is not to be reduced to save a line.
+    /// Whether its size was asked for, and is to be reduced but little to save a line.
     pub sized: bool,
 }
 
@@ -59,20 +61,36 @@ pub fn fan(cards: &[Arc<Frame>]) -> Frame {
     }
 }
 
-/// A few cards from all through the first deck that has several, for the cover.
-pub fn showcase(stacks: &[Stack]) -> Option<Frame> {
-    let stack = stacks.iter().find(|stack| {
+/// The hand on the cover: the cards that are named, or a few from all through the first deck that has several.
+pub fn showcase(game: &Game, named: &[Reference], stacks: &[Stack]) -> Result<Option<Frame>> {
+    let titled =
+        |stack: &'_ Stack, piece: &Piece| Some(game.deck(&stack.id).ok()?.card_title(piece.card?));
+    let all =
+        || stacks.iter().flat_map(|stack| stack.pieces.iter().map(move |piece| (stack, piece)));
+    let find = |Reference { name, span }: &Reference| {
+        all().find(|(stack, piece)| titled(stack, piece).as_ref() == Some(name)).ok_or_else(|| {
+            let titles: Vec<String> =
+                all().filter_map(|(stack, piece)| titled(stack, piece)).collect();
+            Diagnostic::error("unknown-card", format!("there is no card \"{name}\""))
+                .at(span)
+                .hint(did_you_mean(name, titles.iter().map(String::as_str)))
+        })
+    };
+    let mut cards = named.iter().map(find).collect::<Result<Vec<_>>>()?;
+    let is_deck = |stack: &&Stack| {
         stack.pieces.len() >= 3
             && (40.0..100.0).contains(&stack.size.short_side())
             && stack.outline == Outline::Rect
-    })?;
-    let (count, shown) = (stack.pieces.len(), stack.pieces.len().min(5));
-    let cards: Vec<_> = (0..shown)
-        .map(|index| {
-            cut_out(&stack.pieces[index * (count - 1) / (shown - 1)].front, stack.outline, 1.0)
-        })
-        .collect();
-    Some(fan(&cards))
+    };
+    if let Some(stack) = stacks.iter().find(is_deck).filter(|_| named.is_empty()) {
+        let (count, shown) = (stack.pieces.len(), stack.pieces.len().min(5));
+        // Not at even steps, which in a deck of suits would meet the same rank each time.
+        let place = |index: usize| index * count / shown + count / shown * (index * 5 % 8) / 8;
+        cards.extend((0..shown).map(|index| (stack, &stack.pieces[place(index)])));
+    }
+    let cards: Vec<_> =
+        cards.into_iter().map(|(stack, piece)| cut_out(&piece.front, stack.outline, 1.0)).collect();
+    Ok((!cards.is_empty()).then(|| fan(&cards)))
 }
 
 impl Figure {

@@ -27,7 +27,7 @@ pub struct Binder<'a> {
     size: Size,
     paper: Stationery,
     cover: Stationery,
-    contents: Option<bool>,
+    rulebook: &'a Rulebook,
     pub theme: Theme,
     room: Rect,
 }
@@ -39,7 +39,7 @@ fn numbers(page: usize, pages: usize, section: &str) -> Vec<(&'static str, Value
 impl<'a> Binder<'a> {
     pub fn new(
         game: &'a Game,
-        rulebook: &Rulebook,
+        rulebook: &'a Rulebook,
         size: Size,
         art: &'a Art,
         options: &'a Options,
@@ -69,17 +69,7 @@ impl<'a> Binder<'a> {
             );
             return None;
         }
-        Some(Self {
-            game,
-            art,
-            options,
-            size,
-            paper,
-            cover,
-            contents: rulebook.contents,
-            theme,
-            room,
-        })
+        Some(Self { game, art, options, size, paper, cover, rulebook, theme, room })
     }
 
     pub fn pages(
@@ -104,7 +94,7 @@ impl<'a> Binder<'a> {
         let plain = self.paginate(body.iter());
         let is_long =
             plain.len() > SHORT && body.iter().filter(|slice| slice.heading.is_some()).count() > 2;
-        if self.contents.unwrap_or(is_long) {
+        if self.rulebook.contents.unwrap_or(is_long) {
             // The numbers do not change how long the contents are, so a second pass settles them.
             contents(&mut setter, &plain, &body);
             let draft = std::mem::take(&mut setter.slices);
@@ -151,7 +141,8 @@ impl<'a> Binder<'a> {
     }
 
     fn cover(&self, stacks: &[Stack], report: &mut Report) -> Page {
-        let hand = figure::showcase(stacks);
+        let hand =
+            report.keep(figure::showcase(self.game, &self.rulebook.cover_cards, stacks)).flatten();
         let names = vec![("has_cards", Value::from(hand.is_some()))];
         let scope = Nested { inner: &names, outer: self.game };
         let mut frame = self.cover.page(

@@ -37,6 +37,7 @@ impl Typesetter<'_> {
             Slice { space: 3.0, keep: rows.len() > 1, ..row }
         };
         let (first, repeated) = (heading(self), Rc::new(heading(self)));
+        let start = self.slices.len();
         self.slices.push(first);
         for (index, cells) in rows.iter().enumerate().skip(1) {
             let mut row = self.row(cells, aligns, &widths, style, column);
@@ -53,6 +54,7 @@ impl Typesetter<'_> {
                 ..row
             });
         }
+        self.keep_if_small(start);
     }
 
     /// The largest type at which no word breaks, and the width of each column.

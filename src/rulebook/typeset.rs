@@ -18,8 +18,8 @@ use crate::text::{Align, Ink, Paragraph, Style};
 const LEADING: f32 = 1.36;
 const INDENT: Mm = 5.5;
 pub const ASIDE_PADDING: Mm = 3.0;
-/// A box no taller than this is never split.
-const SMALL_ASIDE: Mm = 55.0;
+/// A box or a table no taller than this is never split.
+const SMALL: Mm = 50.0;
 
 #[derive(Default)]
 pub struct Slice {
@@ -169,7 +169,7 @@ impl Typesetter<'_> {
 
     pub fn blocks(&mut self, blocks: &[Block], column: Column) {
         let space = self.theme.size * POINT * if column.depth > 0 { 0.25 } else { 0.6 };
-        for block in blocks {
+        for (index, block) in blocks.iter().enumerate() {
             let (first, follows_heading) =
                 (self.slices.len(), self.slices.last().is_some_and(|last| last.keep));
             match block {
@@ -194,8 +194,16 @@ impl Typesetter<'_> {
                     self.slices.push(Slice { starts_page: true, keep: true, ..Slice::default() })
                 }
             }
+            let is_one_line =
+                matches!(block, Block::Paragraph(_)) && self.slices.len() == first + 1;
             if let Some(first) = self.slices.get_mut(first).filter(|_| follows_heading) {
                 first.space = first.space.min(2.0);
+                // One line under a heading is too little to end a page on, if the section goes on.
+                first.keep |= is_one_line
+                    && !matches!(
+                        blocks.get(index + 1),
+                        None | Some(Block::Heading(..) | Block::PageBreak)
+                    );
             }
             if matches!(
                 block,
@@ -306,14 +314,17 @@ impl Typesetter<'_> {
         self.slices.get_mut(text).into_iter().for_each(|line| line.space = 0.0);
         self.slices.last_mut().into_iter().for_each(|line| line.keep = true);
         self.slices.push(Slice { height: 2.0, ..Slice::default() });
+        self.keep_if_small(first);
+        self.slices[first..]
+            .iter_mut()
+            .for_each(|slice| slice.asides.insert(0, Column { id: first, ..column }));
+    }
+
+    /// Keeps the slices from `first` on together, unless that could leave much of a page empty.
+    pub fn keep_if_small(&mut self, first: usize) {
         let is_small =
-            self.slices[first..].iter().map(|slice| slice.height + slice.space).sum::<Mm>()
-                < SMALL_ASIDE;
-        let last = self.slices.len() - 1;
-        for (index, slice) in self.slices.iter_mut().enumerate().skip(first) {
-            slice.keep |= is_small && index < last;
-            slice.asides.insert(0, Column { id: first, ..column });
-        }
+            self.slices[first..].iter().map(|slice| slice.height + slice.space).sum::<Mm>() < SMALL;
+        self.slices[first..].iter_mut().rev().skip(1).for_each(|slice| slice.keep |= is_small);
     }
 
     fn figure(&mut self, figure: &Figure, column: Column) {
@@ -322,13 +333,18 @@ impl Typesetter<'_> {
         let largest =
             Size::new(column.width, self.room.height * if figure.sized { 0.8 } else { 0.55 });
         let mut scale = sizes().map(|size| size.scale_into(largest)).fold(1.0, f32::min);
+        let fitting = |line: usize| {
+            (column.width - GAP * (line - 1) as f32)
+                / sizes().take(line).map(|size| size.width).sum::<Mm>()
+        };
         if !figure.sized {
             // Up to four stand in one line, and more in lines of four.
-            let line = figure.parts.len().min(4);
-            scale = scale.min(
-                (column.width - GAP * (line - 1) as f32)
-                    / sizes().take(line).map(|size| size.width).sum::<Mm>(),
-            );
+            scale = scale.min(fitting(figure.parts.len().min(4)));
+        } else if let Some(snug) =
+            (2..=figure.parts.len()).map(fitting).find(|fit| (0.9..1.0).contains(fit))
+        {
+            // A line that fits on A4 should not break on Letter, which is a little narrower.
+            scale = scale.min(snug);
         }
         let mut parts =
             figure.parts.iter().map(|(frame, _)| (frame, frame.size.scaled(scale))).peekable();

@@ -88,7 +88,13 @@ impl Block {
         mut inked: impl FnMut(Rect),
     ) {
         let spare = rect.height - self.height();
-        let mut top = rect.y + spare * if spare < 0.0 { 0.5 } else { down };
+        let mut top = rect.y
+            + spare
+                * if spare < 0.0 && self.least_height() <= rect.height + EPSILON {
+                    0.5
+                } else {
+                    down
+                };
         for line in &self.lines {
             if !line.is_blank() {
                 // Capitals stand in the middle of their line, so a number centres in a circle in any font.

@@ -86,7 +86,7 @@ impl<'a> Resources<'a> {
                 Item::Fill { paint, .. } | Item::Stroke { paint, .. } => match paint {
                     Paint::Solid(color) => self.alpha(color.alpha),
                     Paint::Gradient(gradient) => {
-                        drop(self.gradients.insert(address(&**gradient), gradient))
+                        self.gradients.insert(address(&**gradient), gradient);
                     }
                     Paint::Inherited => {}
                 },
@@ -97,7 +97,7 @@ impl<'a> Resources<'a> {
                         .or_insert_with(|| Subset::new(&run.font))
                         .add(&run.glyphs);
                 }
-                Item::Image { raster, .. } => drop(self.images.insert(address(&**raster), raster)),
+                Item::Image { raster, .. } => _ = self.images.insert(address(&**raster), raster),
                 Item::Group(group) => {
                     if alpha_of(group) < 255 {
                         self.alpha(alpha_of(group));

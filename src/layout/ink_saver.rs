@@ -1,0 +1,55 @@
+//! How `--ink-saver` thins a drawing.
+
+use crate::color::Color;
+use crate::frame::{Group, Item, LineJoin, Paint, Pen};
+
+/// The largest fill or picture that stays solid, in square millimetres.
+pub const SMALL: f32 = 65.0;
+/// How strongly a photo is printed.
+pub const FADED: f32 = 0.25;
+/// How strongly the areas of a drawing are, and its lines.
+const TINT: f32 = 0.2;
+const LINE: f32 = 0.7;
+
+fn regrouped(group: &Group, items: Vec<Item>) -> Item {
+    Item::Group(Box::new(Group { items, clip: group.clip.clone(), ..*group }))
+}
+
+/// The edges of an icon's shapes. `width` is in its own units.
+pub fn outlined(items: &[Item], color: Color, width: f32) -> Vec<Item> {
+    let edge = |item: &Item| match item {
+        Item::Fill { path, .. } => {
+            Item::stroke(path.clone(), color, Pen { join: LineJoin::Round, ..Pen::new(width, &[]) })
+        }
+        Item::Stroke { path, pen, .. } => Item::stroke(
+            path.clone(),
+            color,
+            Pen { width: pen.width.min(2.0 * width), ..(**pen).clone() },
+        ),
+        Item::Group(group) => regrouped(
+            group,
+            outlined(&group.items, color, width / group.transform.get_scale().0.max(1e-6)),
+        ),
+        other => Item::faded(FADED, vec![other.clone()]),
+    };
+    items.iter().map(edge).collect()
+}
+
+/// A drawing with pale areas, and lines that are thinner and still dark.
+pub fn paled(items: &[Item]) -> Vec<Item> {
+    let weak =
+        |color: &Color, strength: f32| Paint::Solid(color.mixed(Color::WHITE, 1.0 - strength));
+    let pale = |item: &Item| match item {
+        Item::Fill { path, paint: Paint::Solid(color), rule } => {
+            Item::Fill { path: path.clone(), paint: weak(color, TINT), rule: *rule }
+        }
+        Item::Stroke { path, paint: Paint::Solid(color), pen } => Item::Stroke {
+            path: path.clone(),
+            paint: weak(color, LINE),
+            pen: Box::new(Pen { width: pen.width / 2.0, ..(**pen).clone() }),
+        },
+        Item::Group(group) => regrouped(group, paled(&group.items)),
+        other => Item::faded(FADED, vec![other.clone()]),
+    };
+    items.iter().map(pale).collect()
+}

@@ -1,0 +1,240 @@
+//! Draws bound layers as the items of a frame.
+
+mod picture;
+mod shape;
+mod text;
+
+use super::arrange::sides;
+use super::bind::{Bound, Shown};
+use super::face::Surface;
+use super::faults::Fault;
+use super::figure::Figure;
+use super::ink_saver::SMALL;
+use super::survey::Survey;
+use super::{flow, marks};
+use crate::color::Color;
+use crate::diag::Diagnostic;
+use crate::frame::{FillRule, Group, Item, Path};
+use crate::geom::{Point, Rect, Size, Transform, rotation};
+use crate::template::{Arrange, ContentKind, Shape};
+
+/// Where a layer is being drawn.
+#[derive(Clone, Copy)]
+pub struct Place {
+    /// To millimetres on the piece.
+    pub transform: Transform,
+    /// How many of those one of the layer's is.
+    pub scale: f32,
+    pub decor: bool,
+    pub safe: bool,
+    pub opacity: f32,
+    /// On the piece.
+    pub clip: Option<Rect>,
+}
+
+impl Place {
+    pub fn scaled(scale: f32) -> Self {
+        Self {
+            transform: Transform::from_scale(scale, scale),
+            scale,
+            decor: false,
+            safe: true,
+            opacity: 1.0,
+            clip: None,
+        }
+    }
+
+    fn within(self, transform: Transform) -> Self {
+        Self { transform: self.transform.pre_concat(transform), ..self }
+    }
+
+    fn is_small(self, rect: Rect) -> bool {
+        rect.width * rect.height * self.scale * self.scale <= SMALL
+    }
+}
+
+pub struct Painter<'a> {
+    surface: &'a Surface<'a>,
+    pub survey: Survey<'a>,
+    pub folds: bool,
+}
+
+impl<'a> Painter<'a> {
+    pub fn new(surface: &'a Surface<'a>) -> Self {
+        Self { surface, survey: Survey::new(surface), folds: false }
+    }
+
+    fn saves_ink(&self) -> bool {
+        self.surface.options.ink_saver
+    }
+
+    /// Draws a layer and all that is in it. `safe` is the safe zone, for the layer that is the whole piece.
+    pub fn layer(
+        &mut self,
+        bound: &'a Bound,
+        rect: Rect,
+        safe: Option<Rect>,
+        place: Place,
+        items: &mut Vec<Item>,
+    ) {
+        let props = &*bound.props;
+        let opacity = props.opacity.unwrap_or(1.0);
+        if props.decor && self.saves_ink() || opacity == 0.0 {
+            return;
+        }
+        let turn = if props.rotate == 0.0 {
+            Transform::identity()
+        } else {
+            rotation(props.rotate, rect.center())
+        };
+        let place = Place {
+            decor: place.decor || props.decor,
+            safe: props.safe.unwrap_or(place.safe),
+            opacity: place.opacity * opacity,
+            ..place
+        };
+        let place = place.within(turn);
+        if props.space == Some(true) {
+            self.survey.spaces.push((rect.mapped(place.transform), 1.0));
+        }
+        let first = items.len();
+        let wide = self.with_bleed(bound, rect, place);
+        let outline = self.shape(bound, rect, wide, place, items);
+
+        let inside = items.len();
+        let clips = props.clip
+            || matches!(bound.shown, Shown::Picture(..))
+                && !is_icon(bound)
+                && (props.figure() != Shape::Rect || props.radius != [Default::default(); 4]);
+        let clipped = Place {
+            clip: if props.clip { Some(wide.mapped(place.transform)) } else { place.clip },
+            ..place
+        };
+        let quarters = rotation(90.0 * f32::from(props.turn), rect.center());
+        let turned =
+            if props.turn % 2 == 1 { rect.aligned(rect.size().turned(), 0.5, 0.5) } else { rect };
+        let room = turned.inset(sides(props.padding, turned.size()));
+        self.content(
+            bound,
+            room,
+            if room == rect { wide } else { room },
+            clipped.within(quarters),
+            items,
+        );
+        self.children(bound, room, safe.filter(|_| room == rect), clipped.within(quarters), items);
+        wrap(items, inside, quarters, None, 1.0);
+        if clips {
+            wrap(items, inside, Transform::identity(), Figure::new(props, wide).path, 1.0);
+        }
+        items.extend(outline);
+        wrap(items, first, turn, None, opacity);
+    }
+
+    /// With `--ink-saver` the fill under something light may be gone, so it is darkened until it shows.
+    fn legible(&self, color: Color, at: Point, place: Place, contrast: f32) -> Color {
+        let is_lost = |ground: Color| ground == Color::WHITE && color.contrast(ground) < contrast;
+        if self.saves_ink() && self.survey.color_at(at.mapped(place.transform)).is_some_and(is_lost)
+        {
+            color.legible(contrast * 2.5)
+        } else {
+            color
+        }
+    }
+
+    fn content(
+        &mut self,
+        bound: &'a Bound,
+        room: Rect,
+        wide: Rect,
+        place: Place,
+        items: &mut Vec<Item>,
+    ) {
+        let Some(content) = &bound.layer.content else { return };
+        match &bound.shown {
+            Shown::Nothing => {}
+            Shown::Missing => items.extend(marks::missing(room)),
+            Shown::Text(paragraph, source) => {
+                self.text(bound, (paragraph, source, &content.span), room, place, items)
+            }
+            Shown::Picture(..) if room.size().short_side() <= 0.0 => {}
+            Shown::Picture(picture, name) => {
+                self.picture(bound, (picture, name, &content.span), [room, wide], place, items)
+            }
+        }
+    }
+
+    fn children(
+        &mut self,
+        parent: &'a Bound,
+        room: Rect,
+        safe: Option<Rect>,
+        place: Place,
+        items: &mut Vec<Item>,
+    ) {
+        let (boxes, taken) = flow::boxes(parent, room);
+        if (taken.width - room.width).max(taken.height - room.height) > 0.05 && !place.decor {
+            self.survey.faults.push(crowded(parent, taken, room.size()));
+        }
+        let mut boxes = boxes.into_iter();
+        let is_grid = matches!(parent.props.layout, Some(Arrange::Grid | Arrange::Hex));
+        for child in &parent.children {
+            let flowed = if child.props.is_placed() { None } else { boxes.next() };
+            let limit = safe.filter(|_| matches!(child.shown, Shown::Text(..)) || is_icon(child));
+            let rect = flowed.unwrap_or_else(|| child.placed(room, limit));
+            if is_grid
+                && flowed.is_some()
+                && !place.decor
+                && !child.props.decor
+                && child.props.space.is_none()
+            {
+                self.survey.spaces.push((rect.mapped(place.transform), 1.0));
+            }
+            self.layer(child, rect, None, place, items);
+            if child.props.mirror {
+                let (first, turn) = (items.len(), rotation(180.0, room.center()));
+                self.layer(child, rect, None, place.within(turn), items);
+                wrap(items, first, turn, None, 1.0);
+            }
+        }
+    }
+}
+
+fn is_icon(bound: &Bound) -> bool {
+    bound.layer.content.as_ref().is_some_and(|content| content.kind == ContentKind::Icon)
+}
+
+/// Puts the items from `first` on in a group, if that would change anything.
+pub fn wrap(
+    items: &mut Vec<Item>,
+    first: usize,
+    transform: Transform,
+    clip: Option<Path>,
+    opacity: f32,
+) {
+    if items.len() > first && (!transform.is_identity() || clip.is_some() || opacity < 1.0) {
+        let group = Group {
+            transform,
+            clip: clip.map(|path| (path, FillRule::Winding)),
+            opacity,
+            items: items.split_off(first),
+        };
+        items.push(Item::Group(Box::new(group)));
+    }
+}
+
+fn crowded(parent: &Bound, taken: Size, room: Size) -> Fault {
+    fn longest<'a>(bound: &'a Bound) -> &'a str {
+        let own = if let Shown::Text(_, source) = &bound.shown { source.as_str() } else { "" };
+        bound.flowing().map(longest).chain([own]).max_by_key(|text| text.len()).unwrap_or_default()
+    }
+    let hint = format!(
+        "Together they need {taken}, and there is {room}. Shorten the text, or make room for it."
+    );
+    let what =
+        if longest(parent).is_empty() { "the layers inside this one do" } else { "text does" };
+    Fault::new(
+        Diagnostic::error("overflow", format!("{what} not fit")).hint(hint),
+        &parent.layer.span,
+    )
+    .showing(longest(parent))
+}

@@ -1,0 +1,122 @@
+//! A layer's fill and outline, and how they bleed.
+
+use super::{Painter, Place};
+use crate::color::Color;
+use crate::frame::{FillRule, Item, Pen};
+use crate::geom::Rect;
+use crate::layout::bind::Bound;
+use crate::layout::figure::{self, Area, Figure};
+use crate::piece::Outline;
+use crate::shapes;
+use crate::template::{Fill, Mark, Shape};
+
+impl Painter<'_> {
+    /// The box with those of its sides that touch the cut moved out, if the layer is one that bleeds.
+    pub(super) fn with_bleed(&self, bound: &Bound, rect: Rect, place: Place) -> Rect {
+        let props = &*bound.props;
+        let reach =
+            self.surface.outline.reach(self.surface.size, self.surface.options.bleed) / place.scale;
+        let is_plain = || {
+            props.figure() == Shape::Rect
+                && props.stroke.is_none()
+                && props.radius == [Default::default(); 4]
+        };
+        let bleeds = reach > 0.0
+            && props.bleed.unwrap_or_else(|| props.at.is_none() && !props.sized && is_plain());
+        let Some(inverse) = place.transform.invert().filter(|_| bleeds) else { return rect };
+        let cut = self.surface.size.rect().mapped(inverse);
+        let gaps = [
+            rect.y - cut.y,
+            cut.right() - rect.right(),
+            cut.bottom() - rect.bottom(),
+            rect.x - cut.x,
+        ];
+        rect.inset(gaps.map(|gap| if gap < 0.05 { -(reach + gap).max(0.0) } else { 0.0 }))
+    }
+
+    /// Draws the fill, and gives the outline, which goes on top of what is inside.
+    pub(super) fn shape(
+        &mut self,
+        bound: &Bound,
+        rect: Rect,
+        wide: Rect,
+        place: Place,
+        items: &mut Vec<Item>,
+    ) -> Option<Item> {
+        let props = &*bound.props;
+        let is_bare = props.shape.is_some()
+            && props.fill.is_none()
+            && bound.layer.content.is_none()
+            && bound.layer.children.is_empty();
+        let is_bare = is_bare
+            && !bound.layer.varying.iter().any(|(node, _)| matches!(&*node.key, "fill" | "stroke"));
+        let mut stroke = figure::stroke(props, bound.style.color, is_bare);
+        let fill = props.fill.as_ref().filter(|_| props.figure() != Shape::Line);
+        if fill.is_none() && stroke.is_none() {
+            return None;
+        }
+        self.folds |= props.mark == Some(Mark::Fold);
+        let Figure { path, area } = Figure::new(props, wide);
+        let mut path = path?;
+        let bounds = shapes::bounds(&path);
+        if self.saves_ink()
+            && let Some((color, pen)) = &mut stroke
+        {
+            (*color, pen.width) = (
+                self.legible(*color, bounds.corners()[0], place, 1.6),
+                pen.width.min(0.35 / place.scale),
+            );
+        }
+        if let Some(fill) = fill {
+            let color = match fill {
+                Fill::Solid(color) => *color,
+                Fill::Gradient(colors) => colors[colors.len() / 2],
+            };
+            if self.saves_ink() && !place.is_small(bounds) {
+                if color.alpha == 255 && place.opacity == 1.0 {
+                    items.push(Item::fill(path.clone(), Color::WHITE));
+                    self.survey.cover(
+                        Area::Rect(bounds),
+                        place.transform,
+                        place.clip,
+                        Some(Color::WHITE),
+                    );
+                }
+                let size = self.surface.size;
+                let is_whole = rect.mapped(place.transform).grown(0.1).size().scale_into(size)
+                    < 1.0
+                    && size.scale_into(rect.size().scaled(place.scale)) > 0.999;
+                if is_whole && props.figure() == Shape::Rect {
+                    path = self
+                        .surface
+                        .outline
+                        .path(rect.size(), -1.2 / place.scale)
+                        .filter(|_| self.surface.outline != Outline::Drawn)?;
+                }
+                let is_seen =
+                    color.faded(place.opacity).over(Color::WHITE).contrast(Color::WHITE) > 1.25;
+                stroke = stroke
+                    .or(is_seen.then(|| (color.legible(2.0), Pen::new(0.3 / place.scale, &[]))));
+            } else {
+                let paint = figure::paint(fill, props, rect);
+                let is_plain =
+                    matches!(area, Area::Rect(_)) && stroke.is_none() && color != Color::WHITE;
+                if is_plain && !place.decor && !place.transform.has_skew() {
+                    self.survey.background(wide.mapped(place.transform), &bound.layer.span);
+                }
+                self.survey.cover(
+                    area,
+                    place.transform,
+                    place.clip,
+                    matches!(fill, Fill::Solid(_)).then(|| color.faded(place.opacity)),
+                );
+                if stroke.is_none() {
+                    items.push(Item::Fill { path, paint, rule: FillRule::Winding });
+                    return None;
+                }
+                items.push(Item::Fill { path: path.clone(), paint, rule: FillRule::Winding });
+            }
+        }
+        stroke.map(|(color, pen)| Item::stroke(path, color, pen))
+    }
+}

@@ -1,0 +1,92 @@
+//! A layer's text.
+
+use super::{Painter, Place};
+use crate::diag::{Diagnostic, Span, plural};
+use crate::frame::{Item, LineJoin, Pen};
+use crate::geom::{Mm, POINT, Rect, Size, rounded};
+use crate::layout::bind::Bound;
+use crate::layout::faults::Fault;
+use crate::layout::survey::Text;
+use crate::text::{Block, Ink, Paragraph};
+
+impl<'a> Painter<'a> {
+    pub(super) fn text(
+        &mut self,
+        bound: &Bound,
+        (paragraph, source, span): (&Paragraph, &'a str, &'a Span),
+        room: Rect,
+        place: Place,
+        items: &mut Vec<Item>,
+    ) {
+        let fitted = bound.fit().within(paragraph, room.size());
+        if let (Err(block), false) = (&fitted, place.decor) {
+            self.survey
+                .faults
+                .push(Fault::new(overflow(bound, block, room.size()), span).showing(source));
+        }
+        // Where text that does not fit ends up is no second fault.
+        let is_checked = !place.decor && fitted.is_ok();
+        let block = fitted.unwrap_or_else(|block| block);
+        let color = self.legible(bound.style.color, room.center(), place, 3.5);
+        let ink = Ink { size: block.size * POINT, color, align: bound.style.align };
+        let (first, mut lines) = (items.len(), Vec::with_capacity(block.lines.len()));
+        block.draw(paragraph, room, bound.style.valign, ink, items, |line| {
+            lines.push(line.corners().map(|corner| corner.mapped(place.transform)))
+        });
+        let rim = bound.props.outline.filter(|_| !self.saves_ink());
+        if let Some(color) = rim {
+            let pen = Pen {
+                join: LineJoin::Round,
+                ..Pen::new(2.0 * bound.props.outline_width.unwrap_or(ink.size * 0.07), &[])
+            };
+            let letters = items[first..]
+                .iter()
+                .filter_map(|item| if let Item::Text(run) = item { run.outline() } else { None });
+            let rims: Vec<Item> =
+                letters.map(|path| Item::stroke(path, color, pen.clone())).collect();
+            items.splice(first..first, rims);
+        }
+        if is_checked {
+            let text = Text { source, span, bounds: Rect::around(lines.as_flattened()), lines };
+            self.survey.text(
+                text,
+                rim.is_none().then(|| color.faded(place.opacity)),
+                block.size * place.scale,
+                place.safe,
+                place.clip,
+            );
+        }
+    }
+}
+
+fn overflow(bound: &Bound, block: &Block, room: Size) -> Diagnostic {
+    let most = bound.fit().max_lines;
+    let why = if block.width() > room.width {
+        format!(
+            "a word is {} wide, and the box {}",
+            millimetres(block.width()),
+            millimetres(room.width)
+        )
+    } else if block.lines.len() > most {
+        format!("it takes {}, and max_lines is {most}", plural(block.lines.len(), "line"))
+    } else {
+        format!(
+            "it needs {} of height, and the box has {}",
+            millimetres(block.least_height()),
+            millimetres(room.height)
+        )
+    };
+    let mend = if bound.props.shrink_to.is_some() {
+        "lower shrink_to"
+    } else {
+        "let it shrink with shrink_to"
+    };
+    Diagnostic::error("overflow", "text does not fit its box").hint(format!(
+        "At {} pt {why}. Shorten it, make the box larger, or {mend}.",
+        rounded(block.size, 2)
+    ))
+}
+
+fn millimetres(length: Mm) -> String {
+    format!("{} mm", rounded(length, 1))
+}

@@ -1,0 +1,18 @@
+//! Deckle's parsers, compiled again from their own files, so that fuzzing needs no public API.
+
+#![allow(dead_code)]
+
+#[path = "../src/color.rs"]
+pub mod color;
+#[path = "../src/diag.rs"]
+pub mod diag;
+#[path = "../src/expr/mod.rs"]
+pub mod expr;
+#[path = "../src/geom.rs"]
+pub mod geom;
+#[path = "../src/text/markup.rs"]
+pub mod markup;
+#[path = "../src/spreadsheet/mod.rs"]
+pub mod spreadsheet;
+#[path = "../src/units.rs"]
+pub mod units;

@@ -1,0 +1,33 @@
+//! Deckle from outside: each test runs the binary, and reads PDFs back with a reader that we did not write.
+
+mod check;
+mod docs;
+mod export;
+mod games;
+mod images;
+mod layering;
+mod lists;
+mod output;
+mod pdf;
+mod pieces;
+mod playtest;
+mod preview;
+mod rulebooks;
+mod sandbox;
+mod sheets_of_cards;
+mod templates;
+mod text;
+mod tracking_sheets;
+mod trust;
+
+/// The same cases on every run.
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(635_889);
+    proptest::test_runner::Config {
+        cases,
+        rng_seed,
+        failure_persistence: None,
+        max_shrink_iters: 50,
+        ..Default::default()
+    }
+}

@@ -1,0 +1,92 @@
+//! The preview's server. Its page is tested in a browser, by `tests/browser/`.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::process::{Child, Stdio};
+
+use serde_json::Value;
+
+use crate::sandbox::Sandbox;
+
+struct Preview {
+    process: Child,
+    address: String,
+}
+
+impl Preview {
+    fn start(game: &Sandbox) -> Self {
+        let mut process = game
+            .command()
+            .args(["serve", "g", "--port", "0"])
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let mut line = String::new();
+        BufReader::new(process.stdout.take().unwrap()).read_line(&mut line).unwrap();
+        Self { process, address: line.split('/').nth(2).unwrap().to_owned() }
+    }
+
+    fn get(&self, path: &str, host: &str) -> (u16, Vec<u8>) {
+        let (mut stream, mut reply) = (TcpStream::connect(&self.address).unwrap(), Vec::new());
+        write!(stream, "GET {path} HTTP/1.1\r\nHost: {host}\r\nConnection: close\r\n\r\n").unwrap();
+        stream.read_to_end(&mut reply).unwrap();
+        let body = reply.windows(4).position(|bytes| bytes == b"\r\n\r\n").unwrap() + 4;
+        (String::from_utf8_lossy(&reply[9..12]).parse().unwrap(), reply.split_off(body))
+    }
+
+    /// The first state that passes the test.
+    fn state(&self, test: impl Fn(&Value) -> bool) -> Value {
+        let mut known = 0;
+        for _ in 0..5 {
+            let state: Value = serde_json::from_slice(
+                &self.get(&format!("/state?after={known}"), &self.address).1,
+            )
+            .unwrap();
+            if test(&state) {
+                return state;
+            }
+            known = state["version"].as_u64().unwrap();
+        }
+        panic!("the state never came");
+    }
+}
+
+impl Drop for Preview {
+    fn drop(&mut self) {
+        let _ = self.process.kill();
+        let _ = self.process.wait();
+    }
+}
+
+#[test]
+fn a_mistake_shows_beside_the_last_good_picture() {
+    let game = Sandbox::game("decks.cards.cards = [{ title = 'Ant' }]");
+    let preview = Preview::start(&game);
+    let card = |state: &Value| state["game"]["sections"][0]["items"][0].clone();
+    let first = card(&preview.state(|_| true));
+    game.write("g/game.toml", "decks.cards.cards = [{ title = 'Ant }]");
+    assert_eq!(card(&preview.state(|state| state["diagnostics"][0]["code"] == "syntax")), first);
+    assert!(
+        preview
+            .get(&format!("/picture/{}.png", first["front"].as_str().unwrap()), &preview.address)
+            .1
+            .starts_with(b"\x89PNG")
+    );
+    game.write("g/game.toml", "decks.cards.cards = [{ title = 'Wasp' }]");
+    assert_ne!(
+        card(&preview.state(|state| card(state)["title"] == "Wasp"))["front"],
+        first["front"]
+    );
+}
+
+#[test]
+fn it_serves_no_file_and_no_foreign_host() {
+    let game = Sandbox::game("decks.cards.cards = [{}]");
+    let preview = Preview::start(&game);
+    assert!(preview.address.starts_with("127.0.0.1:"));
+    assert_eq!(preview.get("/", &preview.address).0, 200);
+    assert_eq!(preview.get("/", "example.org").0, 403);
+    for path in ["/game.toml", "/../g/game.toml", "/picture/../game.toml.png"] {
+        assert_eq!(preview.get(path, &preview.address).0, 404);
+    }
+}

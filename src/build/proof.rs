@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use crate::art::Art;
 use crate::check;
-use crate::diag::Report;
+use crate::color::Color;
+use crate::diag::{Diagnostic, Report};
 use crate::frame::Frame;
-use crate::game::{DEFAULT_VARIANT, Deck, Game};
+use crate::game::{DEFAULT_VARIANT, Deck, Game, Reference};
 use crate::impose::{self, Paper};
 use crate::layout::{self, Options};
 use crate::load::{Files, Location, TableOptions};
@@ -76,6 +77,7 @@ impl Project {
     pub fn proof(&self, request: &Request, report: &mut Report) -> Option<Proof> {
         let game = Arc::new(self.game(request, report)?);
         let is_whole = !report.has_errors();
+let can_draw = self.check_theme(&game, report);
         let print = request.flags.or(game.print).or(request.config).settle();
         let options = Options {
             bleed: print.bleed,
@@ -86,7 +88,7 @@ impl Project {
             progress: request.progress.clone(),
         };
         let mut drawing = Report::default();
-        let stacks = self.stacks(&game, &options, &mut drawing);
+        let stacks = if can_draw { self.stacks(&game, &options, &mut drawing) } else { Vec::new() };
         check::run(&game, &|deck, a, b| same_back(&stacks, deck, a, b), report);
         report.extend(drawing);
         for stack in &stacks {
@@ -97,7 +99,7 @@ impl Project {
         }
         // With a deck missing, whatever is made from the decks would only say so again.
         let (mut sheets, mut book) = (Vec::new(), None);
-        if is_whole {
+        if is_whole && can_draw {
             let paper = (print.paper, print.margin.max(SHEET_MARGIN));
             sheets = game
                 .sheets
@@ -115,6 +117,22 @@ impl Project {
             report.forgive_draft();
         }
         Some(Proof { game, print, options, stacks, sheets, book })
+    }
+
+    /// Many templates read these, and each would report a wrong one far from where it is written.
+    fn check_theme(&self, game: &Game, report: &mut Report) -> bool {
+        let fault = |(key, Reference { name, span }): &(&str, Reference)| {
+            let error = match *key {
+                _ if name.is_empty() => None,
+                "icon" => self.art.icon(name, Color::BLACK).err(),
+                "font" => self.art.fonts.typeface(name).err(),
+                _ => Color::parse(name).err().map(|message| Diagnostic::error("invalid-value", message)),
+            };
+            error.map(|error| error.at(span))
+        };
+        let faults: Vec<Diagnostic> = game.theme.iter().filter_map(fault).collect();
+        report.extend(faults.iter().cloned());
+        faults.is_empty()
     }
 
     pub fn stacks(&self, game: &Game, options: &Options, report: &mut Report) -> Vec<Stack> {

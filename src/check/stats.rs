@@ -121,9 +121,9 @@ pub fn sorting_fields<'a>(deck: &'a Deck, cards: &[usize]) -> Vec<&'a str> {
     let pictures = [&roles.icon, &roles.image, &roles.color].map(Option::as_deref);
     let sorts = |field: &&str| {
         let groups = deck.groups(cards, field);
-        let few = (2..=16).contains(&groups.len()) && groups.len() < cards.len();
+        let few = (2..=16).contains(&groups.len()) && groups.len() < groups.values().map(Vec::len).sum();
         few && groups.keys().all(|value| value.chars().count() <= 24 && !value.starts_with('#'))
-            && !pictures.contains(&Some(field))
+            && !pictures.contains(&Some(field)) && !field.ends_with("_icon")
     };
     let mut fields: Vec<&str> = deck.field_names().filter(sorts).collect();
     fields.sort_by_key(|field| {

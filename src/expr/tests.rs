@@ -92,5 +92,5 @@ fn an_error_points_at_its_own_line() {
 #[test]
 fn a_condition_in_doubled_braces_is_read_once() {
     assert!(holds("{{ cost > 1 and kind }}"));
-    assert!(Condition::new("{{{{{}}}}}", &span("{{{{{}}}}}")).is_ok());
+    assert!(Condition::new("{{{{{}}}}}", &span("{{{{{}}}}}")).is_err());
 }

@@ -31,6 +31,8 @@ pub struct Game {
     pub variants: Vec<String>,
     /// The `[game]` table, with every key present.
     pub info: Value,
+    /// Its `color`, `icon` and `font` by key, where they are given.
+    pub theme: Vec<(&'static str, Reference)>,
     pub values: Map,
     pub decks: Vec<Deck>,
     /// Tuck boxes: printed like decks, but no part of the game's lists and counts.

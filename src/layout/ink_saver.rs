@@ -4,11 +4,11 @@ use crate::color::Color;
 use crate::frame::{Group, Item, LineJoin, Paint, Pen};
 
 /// The largest fill or picture that stays solid, in square millimetres.
-pub const SMALL: f32 = 65.0;
+pub const SMALL: f32 = 40.0;
 /// How strongly a photo is printed.
 pub const FADED: f32 = 0.25;
 /// How strongly the areas of a drawing are, and its lines.
-const TINT: f32 = 0.2;
+const TINT: f32 = 0.15;
 const LINE: f32 = 0.7;
 
 fn regrouped(group: &Group, items: Vec<Item>) -> Item {

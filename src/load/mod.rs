@@ -88,6 +88,7 @@ impl Files {
         let mut game = Game {
             id: self.id.clone(),
             info: expr::table(info.chain([("id", self.id.as_str().into())])),
+            theme: ["color", "icon", "font"].into_iter().filter_map(|key| Some((key, reference(about?.get(key)?)?))).collect(),
             title,
             span: Span::file(&root.span.source.name),
             variant: variant.to_owned(),

@@ -87,6 +87,7 @@ fn mistakes_point_at_their_line() {
     game("fontsize = 3")
         .finds(&["error[unknown-key] g/templates/t.toml:2", "Did you mean \"font_size\""]);
     game("fill = 'redd'").finds(&["g/templates/t.toml:2", "not a colour"]);
+    Sandbox::game("decks.a = { back = 'back', cards = [{}] }\ngame.icon = 'acron'").finds(&["g/game.toml:2", "\"acorn\""]);
     game("in = 'nothing'").finds(&["error[unknown-layer]"]);
     Sandbox::game("decks.cards = { template = 'clasic', cards = [{}] }")
         .finds(&["error[unknown-template] g/game.toml:1", "\"classic\""]);

@@ -10,7 +10,7 @@ use super::face::Surface;
 use super::faults::Fault;
 use super::figure::Figure;
 use super::ink_saver::SMALL;
-use super::survey::Survey;
+use super::survey::{LEAST_CONTRAST, Survey};
 use super::{flow, marks};
 use crate::color::Color;
 use crate::diag::Diagnostic;
@@ -132,7 +132,7 @@ impl<'a> Painter<'a> {
 
     /// With `--ink-saver` the fill under something light may be gone, so it is darkened until it shows.
     fn legible(&self, color: Color, at: Point, place: Place, contrast: f32) -> Color {
-        let is_lost = |ground: Color| ground == Color::WHITE && color.contrast(ground) < contrast;
+        let is_lost = |ground: Color| ground == Color::WHITE && color.contrast(ground) < contrast.max(LEAST_CONTRAST);
         if self.saves_ink() && self.survey.color_at(at.mapped(place.transform)).is_some_and(is_lost)
         {
             color.legible(contrast * 2.5)

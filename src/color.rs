@@ -24,6 +24,9 @@ impl Color {
     pub fn parse(text: &str) -> Result<Self, String> {
         match text.trim().parse::<svgtypes::Color>() {
             Ok(c) => Ok(Self { red: c.red, green: c.green, blue: c.blue, alpha: c.alpha }),
+            Err(_) if text.len() == 6 && text.chars().all(|c| c.is_ascii_hexdigit()) => {
+                Err(format!("a colour's code starts with #: \"#{text}\""))
+            }
             Err(_) => Err(format!("\"{text}\" is not a colour such as \"#1d3557\" or \"navy\"")),
         }
     }

@@ -120,6 +120,7 @@ pub struct Detail {
     pub message: String,
     pub span: Option<Span>,
     pub hint: Option<String>,
+    pub culprit: Option<String>,
     /// Whether `--draft` may print in spite of it.
     pub draftable: bool,
 }
@@ -135,6 +136,7 @@ impl Diagnostic {
             message,
             span: None,
             hint: None,
+            culprit: None,
             draftable: false,
         }))
     }
@@ -191,6 +193,21 @@ impl Diagnostic {
             "level": self.level.name(), "code": self.code, "message": self.message,
             "file": span.map(|span| &span.source.name), "line": line, "column": column, "hint": self.hint,
         })
+    }
+
+    /// Names the character or word at fault, by which its exact place can be found.
+    pub fn blaming(mut self, culprit: impl Into<String>) -> Self {
+        self.culprit = Some(culprit.into());
+        self
+    }
+
+    pub fn is_limit(&self) -> bool {
+        self.code == "limit"
+    }
+
+    /// Whether the game asked for what no game may have.
+    pub fn is_refusal(&self) -> bool {
+        self.is_limit() || self.code == "path"
     }
 
     pub fn is_error(&self) -> bool {
@@ -289,7 +306,13 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 /// A hint for a wrong name: the nearest right one, or else the choices.
 pub fn did_you_mean<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
     let candidates: Vec<&str> = candidates.into_iter().collect();
-    match nearest(name, candidates.iter().copied()) {
+    let near = nearest(name, candidates.iter().copied());
+    let holder = candidates
+        .iter()
+        .copied()
+        .find(|candidate| candidate.split(['_', '-']).any(|word| word == name));
+    // `cost` more likely means `cost_gold` than `count`.
+    match near.filter(|near| holder.is_none() || near.eq_ignore_ascii_case(name)).or(holder) {
         Some(found) => format!("Did you mean \"{found}\"?"),
         None if candidates.is_empty() => String::new(),
         None => format!("The choices are: {}.", some_of(&candidates, 24)),

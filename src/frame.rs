@@ -140,7 +140,7 @@ impl Run {
     }
 
     /// From a glyph's outline to its size and lean in this run, at the origin.
-    pub fn glyph_transform(&self) -> Transform {
+    fn glyph_transform(&self) -> Transform {
         Transform::from_row(
             self.size,
             0.0,

@@ -56,6 +56,11 @@ impl Size {
         self.width.min(self.height)
     }
 
+    /// Whether the two are the same to the eye.
+    pub fn is_near(self, other: Self) -> bool {
+        (self.width - other.width).abs().max((self.height - other.height).abs()) < 0.6
+    }
+
     pub fn scaled(self, factor: f32) -> Self {
         Self::new(self.width * factor, self.height * factor)
     }

@@ -22,6 +22,7 @@ mod geom;
 mod impose;
 mod layout;
 mod load;
+mod parallel;
 mod piece;
 mod preview;
 mod print;

@@ -26,6 +26,11 @@ impl Outline {
         }
     }
 
+    /// Whether a piece of this outline and size is a token, not a card.
+    pub fn is_token(self, size: Size) -> bool {
+        self != Self::Rect || size.width.max(size.height) <= 40.0
+    }
+
     /// The edge of a piece of `size`, moved out by `by`.
     pub fn path(self, size: Size, by: Mm) -> Option<Path> {
         match self {

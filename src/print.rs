@@ -190,5 +190,10 @@ pub fn distance(text: &str) -> Result<Mm, String> {
 fn offset(text: &str) -> Result<Point, String> {
     let (x, y) =
         text.split_once(',').ok_or("give two lengths, right and down, such as 1.5,-0.5")?;
-    Ok(Point::new(units::parse_mm(x)?, units::parse_mm(y)?))
+    let offset = Point::new(units::parse_mm(x)?, units::parse_mm(y)?);
+    if offset.x.abs().max(offset.y.abs()) > 20.0 {
+        Err("no printer is more than 20 mm off, and the backs would leave the paper".to_owned())
+    } else {
+        Ok(offset)
+    }
 }

@@ -105,6 +105,7 @@ pub const PAPERS: &[(&str, Size)] = &[
     ("letter", inches(8.5, 11.0)),
     ("legal", inches(8.5, 14.0)),
     ("a3", Size::new(297.0, 420.0)),
+    ("a5", Size::new(148.0, 210.0)),
 ];
 
 /// One of `names`, or `WxH` with one unit at the end or one after each number.

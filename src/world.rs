@@ -17,7 +17,7 @@ pub const TEXT_LIMIT: u64 = 64 << 20;
 /// The most that an image or a font may hold.
 pub const BINARY_LIMIT: u64 = 256 << 20;
 pub const GAME_FILE: &str = "game.toml";
-pub const ROOT_MARKER: &str = "deckle.toml";
+const ROOT_MARKER: &str = "deckle.toml";
 
 /// Changes when the file or folder does; `None` while it does not exist.
 pub type Stamp = Option<(SystemTime, u64)>;
@@ -129,7 +129,15 @@ impl World {
                 format!("Copy the file into the game's folder, or put an empty {ROOT_MARKER} in a folder above both."),
             )
         };
-        if path.starts_with(['/', '\\']) || path.get(1..2) == Some(":") || path.contains("://") {
+        if path.contains("://") {
+            return Err(Diagnostic::error(
+                "path",
+                format!(
+                    "\"{path}\" is a web address, and a game may read only files under its root"
+                ),
+            )
+            .hint("Save the file in the game's folder."));
+        } else if path.starts_with(['/', '\\']) || path.get(1..2) == Some(":") {
             return Err(outside("is an absolute path"));
         }
         let mut real = self.folder.clone();
@@ -140,7 +148,14 @@ impl World {
                 // A system that stores accents apart from their letters lists a name that it still opens.
                 let twin = listing.iter().find(|name| name.to_lowercase() == part.to_lowercase());
                 if twin.is_some() || part.is_ascii() || !next.exists() {
-                    return Err(not_found(path, part, twin, &listing));
+                    let holder = listing.iter().take(50).find(|folder| {
+                        real.join(folder).symlink_metadata().is_ok_and(|entry| entry.is_dir())
+                            && real.join(folder).join(part).is_file()
+                    });
+                    let hint = holder.map(|folder| format!("There is one in \"{folder}/\"."));
+                    return Err(
+                        not_found(path, part, twin, &listing).hint(hint.unwrap_or_default())
+                    );
                 }
             }
             real = fs::canonicalize(&next).map_err(|error| unreadable(path, &error))?;

@@ -34,7 +34,7 @@ pub fn get(name: &str) -> Option<Icon> {
     LOADED.get(name, || {
         let path = shapes::from_svg(data).ok()?;
         let frame = |item| Arc::new(Frame { size: Size::new(SIDE, SIDE), items: vec![item] });
-        let pen = Box::new(Pen { join: LineJoin::Round, ..Pen::new(5.0, &[]) });
+        let pen = Box::new(Pen { join: LineJoin::Round, ..Pen::new(4.5, &[]) });
         Some(Icon {
             outline: frame(Item::Stroke { path: path.clone(), paint: Paint::Inherited, pen }),
             solid: frame(Item::Fill { path, paint: Paint::Inherited, rule: FillRule::Winding }),

@@ -99,6 +99,7 @@ impl Art {
                 "unknown-icon",
                 format!("there is no icon \"{}\"", crate::diag::excerpt(name, 60)),
             )
+            .blaming(name)
             .hint(icons::suggest(name, own.iter().map(|(stem, _)| &**stem)))
         })
     }

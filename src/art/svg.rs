@@ -76,6 +76,21 @@ impl Drawing {
         };
         let xml = roxmltree::Document::parse_with_options(&self.source.text, parsing)
             .map_err(|error| self.invalid(error))?;
+        let is_flowed = |node: &roxmltree::Node| {
+            node.has_tag_name("flowPara")
+                && node
+                    .descendants()
+                    .any(|part| part.text().is_some_and(|text| !text.trim().is_empty()))
+        };
+        if let Some(node) =
+            xml.descendants().find(|node| is_flowed(node) || node.has_tag_name("meshgradient"))
+        {
+            let error = self.invalid(format!(
+                "<{}> is not part of the standard, and would be left out",
+                node.tag_name().name()
+            ));
+            return Err(error.hint("Convert flowed text to a path first, and a mesh to a bitmap."));
+        }
         let links = xml
             .descendants()
             .filter(|node| node.has_tag_name("use"))

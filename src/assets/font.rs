@@ -15,6 +15,8 @@ pub struct Font {
     /// Its place in a collection.
     pub index: u32,
     pub bundled: bool,
+    /// Whether it has glyphs in colour, which may have no outline to print.
+    pub is_colored: bool,
     pub shaper: harfrust::Font,
     pub units_per_em: f32,
     /// These three are in ems, upwards from the baseline.
@@ -39,6 +41,14 @@ impl Font {
             .flatten();
         let cap_height = top.map_or(0.7, |bounds| -bounds.min.y).clamp(0.4, 1.0);
         drop(tables);
+        // The names of a font's tables are at its start.
+        let start = (*data).as_ref().iter().take(1024).copied().collect::<Vec<u8>>();
+        let is_colored = start
+            .chunks(4)
+            .any(|tag| [b"CBDT", b"sbix", b"COLR", b"SVG "].iter().any(|colored| tag == *colored));
+        if is_colored && !start.chunks(4).any(|tag| tag == b"glyf" || tag == b"CFF ") {
+            return None;
+        }
         Some(Self {
             name: name
                 .chars()
@@ -49,6 +59,7 @@ impl Font {
             data,
             index,
             bundled,
+            is_colored,
             digest: OnceLock::new(),
             units_per_em,
             cap_height,

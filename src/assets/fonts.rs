@@ -172,8 +172,9 @@ impl Fonts {
 }
 
 fn unusable(name: &str) -> Diagnostic {
-    Diagnostic::error("font", format!("the font \"{name}\" cannot be read"))
-        .hint("Use a whole .ttf or .otf file; web fonts (.woff) are neither.")
+    Diagnostic::error("font", format!("the font \"{name}\" cannot be read")).hint(
+        "Use a whole .ttf or .otf file; web fonts (.woff) and colour emoji fonts do not work.",
+    )
 }
 
 fn named(entries: &[Arc<Entry>], name: &str) -> Vec<Arc<Entry>> {

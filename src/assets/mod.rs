@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 pub use font::{Font, Glyphs};
 pub use fonts::{Chain, Fonts, Styled, Typeface, bundled_families};
 pub use jpeg::Jpeg;
-pub use raster::Raster;
+pub use raster::{MOST_PIXELS, Raster};
 
 use crate::world::lock;
 

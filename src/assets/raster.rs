@@ -15,7 +15,7 @@ use super::Jpeg;
 use crate::diag::{Diagnostic, Result};
 use crate::world::{BINARY_LIMIT, File};
 
-const MOST_PIXELS: u64 = 100_000_000;
+pub const MOST_PIXELS: u64 = 100_000_000;
 
 pub struct Raster {
     name: String,

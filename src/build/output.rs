@@ -31,7 +31,7 @@ pub struct Output {
     made: Mutex<Vec<PathBuf>>,
 }
 
-pub fn unwritable(path: &Path, error: &io::Error) -> Diagnostic {
+fn unwritable(path: &Path, error: &io::Error) -> Diagnostic {
     let hint = match error.kind() {
         io::ErrorKind::StorageFull => "Free some space, or give --out another disk.",
         io::ErrorKind::PermissionDenied if cfg!(windows) => {
@@ -89,7 +89,7 @@ impl Output {
     }
 
     /// Whether a file of the folder is one that the game reads.
-    pub fn is_input(&self, name: &str) -> bool {
+    fn is_input(&self, name: &str) -> bool {
         self.inputs.binary_search(&real(&self.folder.join(name))).is_ok()
     }
 

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use rayon::prelude::*;
 
 use super::output::Output;
 use super::{Project, Proof};
@@ -13,6 +12,7 @@ use crate::export::{Ground, Rasterizer, tts};
 use crate::game::Deck;
 use crate::geom::{Mm, Rect, rounded};
 use crate::layout;
+use crate::parallel;
 use crate::piece::{Face, Side, Stack};
 use crate::text::markup;
 
@@ -26,7 +26,16 @@ pub struct Exported {
 fn chosen<'a>(proof: &'a Proof, id: Option<&str>) -> Result<Vec<(&'a Deck, &'a Stack)>> {
     let stack =
         |deck: &Deck| proof.stacks.iter().find(|stack| *stack.id == *deck.id && stack.total() > 0);
-    Ok(proof.game.chosen(id)?.into_iter().filter_map(|deck| Some((deck, stack(deck)?))).collect())
+    let decks: Vec<_> =
+        proof.game.chosen(id)?.into_iter().filter_map(|deck| Some((deck, stack(deck)?))).collect();
+    if decks.is_empty() {
+        return Err(Diagnostic::error(
+            "no-pieces",
+            format!("\"{}\" has no pieces to export", proof.game.id),
+        )
+        .at(&proof.game.span));
+    }
+    Ok(decks)
 }
 
 /// A title as part of a file's name that every system accepts.
@@ -101,7 +110,7 @@ pub fn png(
         }
         let faces: Vec<_> = faces.into_values().collect();
         proof.options.progress.expect(faces.len());
-        faces.par_iter().try_for_each(|(face, names)| {
+        parallel::try_map(&faces, |(face, names)| {
             proof.options.progress.advance("Drawing");
             let pixmap = rasterizer
                 .draw(&face.frame, window, pixels, Ground::Paper)
@@ -165,7 +174,7 @@ pub fn tts(
     let rasterizer = Rasterizer::default();
     proof.options.progress.expect(grids.len());
     for some in grids.chunks(2) {
-        some.par_iter().try_for_each(|grid| {
+        parallel::try_map(some, |grid| {
             proof.options.progress.advance("Drawing");
             output.add_bytes(
                 &format!("tts/{}", grid.name),

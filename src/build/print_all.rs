@@ -25,7 +25,9 @@ pub fn how_to_print(print: &Print, two_sided: bool) -> String {
             format!("{start}, on one side. Fold each page on its dashed line, glue, then cut.")
         }
         Layout::Backs => {
-            format!("{start}, on the printed fronts, turned over on their {edge} edge.")
+            format!(
+                "{start}, on the printed pages of each deck's own file, turned over on their {edge} edge."
+            )
         }
         _ if two_sided => format!("{start}, two-sided, flipping on the {edge} edge."),
         _ => format!("{start}, on one side."),
@@ -134,6 +136,10 @@ fn steps(proof: &Proof, stacks: &[&Stack], has_tiles: bool) -> Vec<String> {
         };
     let steps = [
         (true, print.as_str()),
+        (
+            proof.print.layout == Layout::Fronts && any(Stack::has_backs),
+            "This file has no backs. To add them by hand, print each deck's own file, then the one that --layout backs writes.",
+        ),
         (
             true,
             "Measure the ruler at the foot of this page. If it is not 50 mm long, the printer has scaled the page.",

@@ -77,7 +77,7 @@ impl Project {
     pub fn proof(&self, request: &Request, report: &mut Report) -> Option<Proof> {
         let game = Arc::new(self.game(request, report)?);
         let is_whole = !report.has_errors();
-let can_draw = self.check_theme(&game, report);
+        let can_draw = self.check_theme(&game, report);
         let print = request.flags.or(game.print).or(request.config).settle();
         let options = Options {
             bleed: print.bleed,
@@ -126,7 +126,9 @@ let can_draw = self.check_theme(&game, report);
                 _ if name.is_empty() => None,
                 "icon" => self.art.icon(name, Color::BLACK).err(),
                 "font" => self.art.fonts.typeface(name).err(),
-                _ => Color::parse(name).err().map(|message| Diagnostic::error("invalid-value", message)),
+                _ => Color::parse(name)
+                    .err()
+                    .map(|message| Diagnostic::error("invalid-value", message)),
             };
             error.map(|error| error.at(span))
         };

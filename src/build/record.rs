@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 
 use super::output::Output;
 use super::{Order, Project};
-use crate::diag::{Diagnostic, Report, Result};
+use crate::diag::{Diagnostic, Report, Result, excerpt};
 use crate::game::Game;
 use crate::layout::Options;
 use crate::piece::Stack;
@@ -96,6 +96,15 @@ fn today(project: &Project, game: &Game) -> Vec<(Line, Option<usize>)> {
                 .as_ref()
                 .zip(piece.card)
                 .map(|(field, card)| markup::plain(&deck.cards[card].text(field)));
+            let title = title.filter(|title| !title.is_empty()).or_else(|| {
+                let fields = deck.cards[piece.card?].fields.iter().take(3);
+                Some(
+                    fields
+                        .map(|field| format!("{} {}", field.name, excerpt(&field.text(), 30)))
+                        .collect::<Vec<_>>()
+                        .join(", "),
+                )
+            });
             let title =
                 title.filter(|title| !title.is_empty()).unwrap_or_else(|| deck.title.clone());
             lines.push((

@@ -3,22 +3,20 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::manifest::{self, Entry, Manifest};
 use super::output::Output;
 use super::{Project, Proof, print_all, record, selection};
 use crate::art::Art;
-use crate::diag::{Diagnostic, Result, did_you_mean};
+use crate::diag::{Diagnostic, Result};
 use crate::export::pdf;
 use crate::frame::{Frame, Item};
+use crate::game::unknown_deck;
 use crate::geom::Transform;
 use crate::impose::{self, Leaf, Paper, Press};
 use crate::layout;
+use crate::parallel;
 use crate::piece::{Page, Stack};
 use crate::print::{Flip, Layout};
-
-const CHANGES: &str = "changes.pdf";
 
 /// What is asked for beyond the whole game.
 #[derive(Clone, Default)]
@@ -83,9 +81,7 @@ pub fn build(project: &Project, proof: &Proof, order: &Order, out: &Path) -> Res
         .map(|stack| &*stack.id)
         .chain(game.sheets.iter().map(|sheet| &*sheet.id));
     if let Some(id) = order.deck.as_deref().filter(|id| !ids.clone().any(|known| known == *id)) {
-        return Err(Diagnostic::error("unknown-deck", format!("there is no deck \"{id}\""))
-            .at(&game.span)
-            .hint(did_you_mean(id, ids)));
+        return Err(unknown_deck(id, ids).at(&game.span));
     }
     let is_wanted = |id: &str| order.deck.as_deref().is_none_or(|wanted| wanted == id);
     let mut stacks: Vec<Stack> =
@@ -109,10 +105,10 @@ pub fn build(project: &Project, proof: &Proof, order: &Order, out: &Path) -> Res
     if order.changed || order.filter.is_some() {
         let (id, title) =
             if order.changed { ("changes", "Changes") } else { ("selection", "Selection") };
-        plans.extend(pieces(id, title, &stacks, proof, art)?);
+        let side = if proof.print.layout == Layout::Backs { "-backs" } else { "" };
+        plans.extend(pieces(&format!("{id}{side}"), title, &stacks, proof, art)?);
     } else {
-        let each =
-            stacks.par_iter().map(|stack| deck(stack, proof, art)).collect::<Result<Vec<_>>>()?;
+        let each = parallel::try_map(&stacks, |stack| deck(stack, proof, art))?;
         plans.extend(each.into_iter().flatten());
     }
     if proof.print.layout == Layout::Backs && plans.is_empty() && !order.changed {
@@ -138,7 +134,13 @@ pub fn build(project: &Project, proof: &Proof, order: &Order, out: &Path) -> Res
             });
         }
     }
-    let dropped = |path: &str| is_full || order.changed && path == CHANGES;
+    let plans_nothing = plans.is_empty();
+    let dropped = |path: &str| {
+        is_full
+            || order.changed
+                && plans_nothing
+                && ["changes.pdf", "changes-backs.pdf"].contains(&path)
+    };
     Ok(Built { changes, ..write(project, proof, plans, out, Some(&dropped))? })
 }
 
@@ -261,7 +263,7 @@ fn write(
         )
     };
     let (written, (mut entries, earlier)) =
-        rayon::join(|| plans.par_iter().try_for_each(write_one), entries);
+        rayon::join(|| parallel::try_map(&plans, write_one), entries);
     written?;
 
     let has_manifest = earlier.is_some() || dropped.is_some() && !plans.is_empty();

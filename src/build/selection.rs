@@ -1,44 +1,69 @@
-//! `--where`: just the cards that meet a test.
+//! `--where`: just the cards that meet a test, or have a title.
 
 use crate::diag::{Diagnostic, Result, Source};
 use crate::expr::Condition;
-use crate::game::Game;
+use crate::game::{Deck, Game};
 use crate::piece::Stack;
 
-/// A deck that lacks a field of the test has no such cards. A field that no deck has is an error.
+/// A deck that lacks the fields of the test has no such cards. A field that no deck has is an error.
 pub fn narrow(stacks: &mut [Stack], test: &str, game: &Game) -> Result<()> {
+    let decks: Vec<&Deck> = stacks.iter().filter_map(|stack| game.deck(&stack.id).ok()).collect();
+    let is_field = decks.iter().any(|deck| deck.require_field(test).is_ok());
+    let titled = |deck: &Deck| {
+        Vec::from_iter(
+            deck.printed()
+                .into_iter()
+                .filter(|card| deck.card_title(*card).to_lowercase() == test.to_lowercase()),
+        )
+    };
+    if !is_field && decks.iter().any(|deck| !titled(deck).is_empty()) {
+        return keep(stacks, game, |deck| Ok(titled(deck)));
+    }
+
     let span = Source::new("--where", test.to_owned()).bytes(0..test.len());
     let condition = Condition::new(test, &span)?;
-    let decks = || stacks.iter().filter_map(|stack| game.deck(&stack.id).ok());
-    let known: indexmap::IndexSet<&str> = decks().flat_map(|deck| game.names_with(deck)).collect();
+    let known: indexmap::IndexSet<&str> =
+        decks.iter().flat_map(|deck| game.names_with(deck)).collect();
     condition
         .expr()
         .unknown_names(&Vec::from_iter(known), "the game")
         .into_iter()
         .next()
         .map_or(Ok(()), Err)?;
-    for stack in stacks.iter_mut() {
-        let is_about = |deck: &&crate::game::Deck| {
-            condition.expr().names().iter().any(|name| {
-                !game.names().contains(&&**name) && game.names_with(deck).contains(&&**name)
-            })
-        };
-        let matching = game
-            .deck(&stack.id)
-            .ok()
-            .filter(is_about)
-            .map(|deck| deck.matching(Some(&condition), game))
-            .transpose()?
-            .unwrap_or_default();
+    let names = condition.expr().names();
+    let is_about =
+        |deck: &Deck| names.iter().any(|name| name == "card" || deck.require_field(name).is_ok());
+    keep(stacks, game, |deck| {
+        if is_about(deck) || !decks.iter().any(|deck| is_about(deck)) {
+            deck.matching(Some(&condition), game)
+        } else {
+            Ok(Vec::new())
+        }
+    })?;
+    if stacks.iter().all(|stack| stack.pieces.is_empty()) {
+        let near = decks.iter().find_map(|deck| deck.misspelled(&condition));
+        let hint = near.map_or(
+            "Give a test such as \"cost > 3\", or a card's title.".to_owned(),
+            |(_, meant)| format!("Did you mean \"{meant}\"?"),
+        );
+        return Err(Diagnostic::error("no-match", format!("no card of \"{}\" matches", game.id))
+            .at(&span)
+            .hint(hint));
+    }
+    Ok(())
+}
+
+/// `chosen` gives a deck's entries in order.
+fn keep(
+    stacks: &mut [Stack],
+    game: &Game,
+    chosen: impl Fn(&Deck) -> Result<Vec<usize>>,
+) -> Result<()> {
+    for stack in stacks {
+        let cards = game.deck(&stack.id).ok().map(&chosen).transpose()?.unwrap_or_default();
         stack
             .pieces
-            .retain(|piece| piece.card.is_some_and(|card| matching.binary_search(&card).is_ok()));
-    }
-    if stacks.iter().all(|stack| stack.pieces.is_empty()) {
-        let error =
-            Diagnostic::error("no-match", format!("no card of \"{}\" matches", game.id)).at(&span);
-        return Err(error
-            .hint("Text goes in quotes, spelled exactly: --where \"title == 'Roller Coaster'\"."));
+            .retain(|piece| piece.card.is_some_and(|card| cards.binary_search(&card).is_ok()));
     }
     Ok(())
 }

@@ -1,18 +1,20 @@
 //! Holds a game against its count rules.
 
 mod odds;
+mod slips;
 pub mod stats;
 
 pub use odds::at_least;
 
 use crate::diag::{Diagnostic, Report, Result, Span, excerpt, plural, some_of};
-use crate::expr::{self, Scope, Value};
+use crate::expr::{self, Value};
 use crate::game::{Deck, Figure, Game, MOST_PIECES, Rule};
 
 /// Whether two entries of a deck have backs that look the same.
 pub type SameBack<'a> = &'a dyn Fn(&Deck, usize, usize) -> bool;
 
 pub fn run(game: &Game, same_back: SameBack, report: &mut Report) {
+    slips::find(game, report);
     for rule in &game.rules {
         let failures =
             game.deck(&rule.deck).and_then(|deck| Test::new(rule, deck, game)?.failures(same_back));
@@ -104,34 +106,10 @@ impl<'a> Test<'a> {
             Figure::Count => Ok(copies as f64),
             Figure::Chance { hand, at_least } => stats::can_deal(self.deck, *hand)
                 .map(|()| odds::at_least(self.deck.total(), copies, *hand, *at_least)),
-            Figure::Sum(field) => group.cards.iter().map(|index| self.amount(*index, field)).sum(),
+            Figure::Sum(field) => {
+                group.cards.iter().map(|index| self.deck.amount(*index, field)).sum()
+            }
         }
-    }
-
-    /// What an entry adds to a sum.
-    fn amount(&self, index: usize, name: &str) -> Result<f64> {
-        let card = &self.deck.cards[index];
-        let Some(value) = card.get(name).filter(|value| !expr::is_blank(value)) else {
-            return Ok(0.0);
-        };
-        // A bonus typed as +2 stays text on the card, but it adds up like any number.
-        let number = expr::as_number(&value)
-            .or_else(|| value.as_str()?.parse().ok().filter(|number: &f64| number.is_finite()));
-        number.map(|number| number * card.count as f64).ok_or_else(|| {
-            Diagnostic::error(
-                "sum",
-                format!(
-                    "\"{name}\" is \"{}\", which cannot be added up",
-                    excerpt(&expr::show(&value), 40)
-                ),
-            )
-            .about(self.deck.card_subject(index))
-            .at(card.field(name).map_or(&card.span, |field| &field.span))
-            .hint(format!(
-                "Make it a number, or give the check at {} where = \"{name} is number\".",
-                self.rule.span
-            ))
-        })
     }
 
     /// ` where cost > 5 with kind "ride"`

@@ -48,7 +48,7 @@ impl Stats {
         })?;
         let total = deck.total();
         hand.map_or(Ok(()), |hand| can_deal(deck, hand))?;
-        let printed = printed(deck);
+        let printed = deck.printed();
         let fields = if fields.is_empty() {
             sorting_fields(deck, &printed)
         } else {
@@ -111,19 +111,17 @@ pub fn can_deal(deck: &Deck, hand: usize) -> Result<()> {
     Err(Diagnostic::error("hand", message).hint("Deal fewer cards."))
 }
 
-fn printed(deck: &Deck) -> Vec<usize> {
-    (0..deck.cards.len()).filter(|index| deck.cards[*index].count > 0).collect()
-}
-
 /// The fields that say most about these entries: the kind, the cost, then others with a few short values.
 pub fn sorting_fields<'a>(deck: &'a Deck, cards: &[usize]) -> Vec<&'a str> {
     let roles = &deck.roles;
     let pictures = [&roles.icon, &roles.image, &roles.color].map(Option::as_deref);
     let sorts = |field: &&str| {
         let groups = deck.groups(cards, field);
-        let few = (2..=16).contains(&groups.len()) && groups.len() < groups.values().map(Vec::len).sum();
+        let few =
+            (2..=16).contains(&groups.len()) && groups.len() < groups.values().map(Vec::len).sum();
         few && groups.keys().all(|value| value.chars().count() <= 24 && !value.starts_with('#'))
-            && !pictures.contains(&Some(field)) && !field.ends_with("_icon")
+            && !pictures.contains(&Some(field))
+            && !field.ends_with("_icon")
     };
     let mut fields: Vec<&str> = deck.field_names().filter(sorts).collect();
     fields.sort_by_key(|field| {

@@ -1,6 +1,6 @@
 //! `deckle build` and `deckle rules`.
 
-use super::{Games, Out, Session};
+use super::{Games, Marks, Out, Session};
 use crate::build::record::{Changes, Line};
 use crate::build::{self, Built, Order, Proof};
 use crate::diag::{Diagnostic, plural};
@@ -19,34 +19,21 @@ pub struct Build {
     /// Only what is new or different since `deckle printed`, as changes.pdf
     #[arg(long, conflicts_with = "filter")]
     changed: bool,
-    /// Print in spite of failed count rules and faults in single cards, and mark those cards
-    #[arg(long)]
-    draft: bool,
-    /// Only the cards for which this holds, as selection.pdf: "cost > 3"
+    /// Only the cards that meet a test, "cost > 3", or have a title, as selection.pdf
     #[arg(long = "where", value_name = "EXPR")]
     filter: Option<String>,
     /// Add this many spare cards to each deck, to write on
     #[arg(long, value_name = "N", default_value = "0", value_parser = clap::value_parser!(u16).range(..=1000))]
     blanks: u16,
-    /// Put a small revision mark on each front
-    #[arg(long, value_name = "TEXT", value_parser = stamp)]
-    stamp: Option<String>,
+    #[command(flatten)]
+    marks: Marks,
     #[command(flatten)]
     print: Choices,
 }
 
-fn stamp(text: &str) -> Result<String, &'static str> {
-    if text.chars().count() <= 60 {
-        Ok(text.to_owned())
-    } else {
-        Err("a stamp has room for 60 characters")
-    }
-}
-
 impl Build {
     pub fn run(self, session: &mut Session) -> Option<()> {
-        (session.request.draft, session.request.stamp) =
-            (self.draft, self.stamp.filter(|stamp| !stamp.trim().is_empty()));
+        self.marks.apply(session);
         let order = Order {
             deck: self.deck,
             changed: self.changed,

@@ -1,6 +1,6 @@
 //! `deckle export png` and `deckle export tts`.
 
-use super::{Games, Out, Session};
+use super::{Games, Marks, Out, Session};
 use crate::build::output::Output;
 use crate::build::pictures::{self, Exported};
 use crate::build::{Project, Proof};
@@ -48,12 +48,8 @@ pub struct Common {
     /// Only this deck
     #[arg(long, value_name = "ID")]
     deck: Option<String>,
-    /// Export in spite of failed count rules and faults in single cards, and mark those cards
-    #[arg(long)]
-    draft: bool,
-    /// Put a small revision mark on each front
-    #[arg(long, value_name = "TEXT")]
-    stamp: Option<String>,
+    #[command(flatten)]
+    marks: Marks,
 }
 
 impl Export {
@@ -82,7 +78,7 @@ impl Common {
         bleed: Mm,
         export: impl Fn(&Project, &Proof, Option<&str>, &Output) -> Result<Exported> + Sync,
     ) {
-        (session.request.draft, session.request.stamp) = (self.draft, self.stamp);
+        self.marks.apply(session);
         // A printer's settings have no say in a picture.
         let flags = Choices {
             bleed: Some(bleed),

@@ -8,7 +8,7 @@ use crate::expr;
 use crate::game::{Deck, Field};
 use crate::load::TableOptions;
 use crate::spreadsheet::Format;
-use crate::world::{GAME_FILE, display};
+use crate::world::{BINARY_LIMIT, File, GAME_FILE, TEXT_LIMIT, World, display};
 
 #[derive(clap::Args)]
 pub struct Import {
@@ -16,6 +16,9 @@ pub struct Import {
     list: PathBuf,
     /// The new game's folder
     dir: PathBuf,
+    /// Copy the spreadsheet into the game and keep the cards in it, not in TOML
+    #[arg(long)]
+    keep: bool,
     #[command(flatten)]
     table: TableOptions,
 }
@@ -27,10 +30,34 @@ impl Import {
                 Diagnostic::error("no-game", format!("{} is not a card list", display(&self.list)));
             return session.keep(Err(error.hint("Save it as .csv, .tsv or .xlsx.")));
         }
-        let game = session.read(OneGame { path: Some(self.list.clone()), table: self.table })?;
+        let game =
+            session.read(OneGame { path: Some(self.list.clone()), table: self.table.clone() })?;
         let deck = game.decks.first()?;
-        let mut files =
-            vec![(GAME_FILE.to_owned(), game_file(deck, &new::title_of(&self.dir)).into_bytes())];
+        let title = new::title_of(&self.dir);
+        let mut files = if self.keep {
+            let name = self.list.file_name()?.to_string_lossy().into_owned();
+            let keys = [
+                ("source", Some(&name)),
+                ("sheet", self.table.sheet.as_ref()),
+                ("count_column", self.table.count_column.as_ref()),
+            ];
+            let keys: String = keys
+                .into_iter()
+                .filter_map(|(key, value)| {
+                    Some(format!("{key} = {}\n", toml::Value::from(value?.as_str())))
+                })
+                .collect();
+            let mut files = vec![(GAME_FILE.to_owned(), heading(deck, &title, &keys).into_bytes())];
+            let list = session.keep(File::trusted(&self.list).bytes(TEXT_LIMIT))?;
+            // The list may be in that folder already.
+            files.extend(
+                (std::fs::read(self.dir.join(&name)).ok().as_ref() != Some(&list))
+                    .then_some((name, list)),
+            );
+            files
+        } else {
+            vec![(GAME_FILE.to_owned(), game_file(deck, &title).into_bytes())]
+        };
         files.extend(pictures(deck, &self.list, &self.dir));
         new::create(&self.dir, files, session)
     }
@@ -38,21 +65,20 @@ impl Import {
 
 /// The pictures that the cards name, so that the new game finds them where the list did.
 fn pictures(deck: &Deck, list: &std::path::Path, folder: &std::path::Path) -> new::Files {
-    let Some((field, world)) =
-        deck.roles.image.as_ref().zip(
-            list.parent().and_then(|beside| crate::world::World::new(beside, Some(beside)).ok()),
-        )
+    let Some((field, world)) = deck
+        .roles
+        .image
+        .as_ref()
+        .zip(list.parent().and_then(|beside| World::new(beside, Some(beside)).ok()))
     else {
         return Vec::new();
     };
     let paths: indexmap::IndexSet<String> =
         deck.cards.iter().map(|card| card.text(field).replace('\\', "/")).collect();
     let new = paths.into_iter().filter(|path| !path.contains("..") && !folder.join(path).exists());
-    new.filter_map(|path| {
-        Some((world.find(&path).ok()?.bytes(crate::world::BINARY_LIMIT).ok()?, path))
-    })
-    .map(|(bytes, path)| (path, bytes))
-    .collect()
+    new.filter_map(|path| Some((world.find(&path).ok()?.bytes(BINARY_LIMIT).ok()?, path)))
+        .map(|(bytes, path)| (path, bytes))
+        .collect()
 }
 
 fn key(name: &str) -> String {
@@ -81,6 +107,17 @@ fn value(field: &Field, decimal_comma: bool) -> String {
     }
 }
 
+/// The game file up to its cards. `keys` are the deck's.
+fn heading(deck: &Deck, title: &str, keys: &str) -> String {
+    format!(
+        "#:schema .schemas/game.json\nformat = 1\n\n[game]\ntitle = {title}\n\n\
+         # Without a template, cards are laid out from their fields. `deckle templates` lists other looks.\n\
+         [decks.cards]\n{keys}# template = \"classic\"\n# back = \"back\"\n# hide = [\"notes\"]\n\n\
+         # To hold the deck to its size, take the # off these lines.\n# [[checks]]\n# deck = \"cards\"\n# exactly = {}\n",
+        deck.total(),
+    )
+}
+
 fn game_file(deck: &Deck, title: &str) -> String {
     let numbers =
         || deck.cards.iter().flat_map(|card| &card.fields).filter(|field| field.value.is_number());
@@ -89,14 +126,20 @@ fn game_file(deck: &Deck, title: &str) -> String {
             && field.text().contains(',')
             && !field.text().contains('.')
     });
-    let mut out = format!(
-        "#:schema .schemas/game.json\nformat = 1\n\n[game]\ntitle = {title}\n\n\
-         # Without a template, cards are laid out from their fields. `deckle templates` lists other looks.\n\
-         [decks.cards]\n# template = \"classic\"\n# back = \"back\"\n{}\n\
-         # To hold the deck to its size, take the # off these lines.\n# [[checks]]\n# deck = \"cards\"\n# exactly = {}\n",
-        if decimal_comma { "decimal_comma = true\n" } else { "" },
-        deck.total(),
-    );
+    let labels = deck
+        .fields
+        .iter()
+        .filter(|(name, label)| !Deck::label(name).eq(*label) && ***name != **label);
+    let labels: Vec<String> = labels
+        .map(|(name, label)| format!("{} = {}", key(name), serde_json::json!(label)))
+        .collect();
+    let mut keys = if labels.is_empty() {
+        String::new()
+    } else {
+        format!("labels = {{ {} }}\n", labels.join(", "))
+    };
+    keys += if decimal_comma { "decimal_comma = true\n" } else { "" };
+    let mut out = heading(deck, title, &keys);
     for card in &deck.cards {
         out += "\n[[decks.cards.cards]]\n";
         out.extend((card.count != 1).then(|| format!("count = {}\n", card.count)));

@@ -20,6 +20,7 @@ use std::process::ExitCode;
 use clap::{Args, Parser, Subcommand};
 
 use crate::load::TableOptions;
+use crate::parallel;
 use session::Session;
 
 /// Turns card lists into checked, print-and-play PDFs.
@@ -58,6 +59,7 @@ enum Command {
     /// Check the count rules and look for print problems, in every variant
     Check(check::Check),
     /// Check, then write the PDFs
+    #[command(alias = "print")]
     Build(build::Build),
     /// List the entries of the decks
     List(list::List),
@@ -115,17 +117,40 @@ struct Out {
     out: PathBuf,
 }
 
-/// Layers and expressions may nest 64 deep, and each level takes several calls.
-const STACK: usize = 32 << 20;
+#[derive(Args)]
+struct Marks {
+    /// Go on in spite of failed count rules and faults in single cards, and mark those cards
+    #[arg(long)]
+    draft: bool,
+    /// Put a small revision mark on each front
+    #[arg(long, value_name = "TEXT", value_parser = stamp)]
+    stamp: Option<String>,
+}
+
+fn stamp(text: &str) -> Result<String, &'static str> {
+    if text.chars().count() <= 60 {
+        Ok(text.to_owned())
+    } else {
+        Err("a stamp has room for 60 characters")
+    }
+}
+
+impl Marks {
+    fn apply(self, session: &mut Session) {
+        (session.request.draft, session.request.stamp) =
+            (self.draft, self.stamp.filter(|stamp| !stamp.trim().is_empty()));
+    }
+}
 
 pub fn run() -> ExitCode {
     let Cli { command, global } = Cli::parse();
-    let pool = rayon::ThreadPoolBuilder::new()
+    // If there is a pool already, that one serves.
+    let _ = rayon::ThreadPoolBuilder::new()
         .num_threads(global.jobs.map_or(0, usize::from))
-        .stack_size(STACK)
-        .build();
-    let work = || {
-        let mut session = Session::new(global);
+        .stack_size(parallel::STACK)
+        .build_global();
+    let mut session = Session::new(global);
+    rayon::scope(|_| {
         match command {
             Command::Check(command) => command.run(&mut session),
             Command::Build(command) => command.run(&mut session),
@@ -144,10 +169,9 @@ pub fn run() -> ExitCode {
             Command::Schema(command) => command.run(&mut session),
             Command::Completions(command) => command.run(&mut session),
         };
-        session.exit_code()
-    };
-    match pool {
-        Ok(pool) => pool.install(work),
-        Err(_) => work(),
+    });
+    if let Some(work) = session.then.take() {
+        work();
     }
+    session.exit_code()
 }

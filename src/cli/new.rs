@@ -88,16 +88,7 @@ fn ready_game(id: &str) -> Result<Files> {
 /// Writes a game into a folder that holds none of its files, with what an editor, git and CI need.
 pub fn create(folder: &Path, mut files: Files, session: &mut Session) -> Option<()> {
     let exists = |path: &str| folder.join(path).symlink_metadata().is_ok();
-    let is_used = std::fs::read_dir(folder)
-        .into_iter()
-        .flatten()
-        .flatten()
-        .find(|entry| entry.file_name() == GAME_FILE);
-    let taken = files
-        .iter()
-        .map(|(path, _)| folder.join(path))
-        .find(|path| path.symlink_metadata().is_ok())
-        .or(is_used.map(|entry| entry.path()));
+    let taken = files.iter().find(|(path, _)| exists(path)).map(|(path, _)| folder.join(path));
     if let Some(path) = taken {
         let error = Diagnostic::error(
             "exists",

@@ -32,7 +32,8 @@ impl Serve {
             "The preview is at http://127.0.0.1:{}/ (Ctrl+C stops it)\n",
             server.port()
         ));
-        server.run(games, session.request.clone());
+        let request = session.request.clone();
+        session.then = Some(Box::new(move || server.run(games, request)));
         Some(())
     }
 }

@@ -20,6 +20,8 @@ pub struct Session {
     pub quiet: bool,
     pub failed: bool,
     wrong_call: bool,
+    /// Work that never ends, to be done outside the pool so that it holds up no worker.
+    pub then: Option<Box<dyn FnOnce() + Send + Sync>>,
 }
 
 /// The user's own settings.
@@ -38,6 +40,7 @@ impl Session {
             quiet,
             failed: false,
             wrong_call: false,
+            then: None,
         }
     }
 
@@ -90,7 +93,7 @@ impl Session {
         result.map_err(|error| self.tell([error])).ok()
     }
 
-    pub fn refuse_call(&mut self, error: Diagnostic) {
+    fn refuse_call(&mut self, error: Diagnostic) {
         self.wrong_call = true;
         self.tell([error]);
     }
@@ -126,13 +129,13 @@ impl Session {
     }
 
     /// Does `work` on each game, all at once, and shows what each has to say, in order. A game that
-    /// lacks the deck, variant or rulebook that is asked for is at fault only if all do. True if any was written.
+    /// lacks the deck, variant or rulebook that is asked for is at fault only if all do.
     pub(super) fn write_each(
         &mut self,
         games: Games,
         flags: Choices,
         work: impl Fn(&Project, &Request, &mut Report) -> Option<Vec<String>> + Sync,
-    ) -> bool {
+    ) {
         let mut report = Report::default();
         self.set_printing(flags, &mut report);
         let locations = self.locate(games, &mut report);
@@ -156,7 +159,7 @@ impl Session {
             }
         }
         if !self.tell(report) {
-            return false;
+            return;
         }
         let one = |location: &Location| {
             let mut report = Report::default();
@@ -167,17 +170,25 @@ impl Session {
         let done: Vec<_> = locations.par_iter().map(one).collect();
         let wrote = done.iter().any(|(_, lines)| lines.is_some());
         let lacks = |diagnostic: &Diagnostic| {
-            ["unknown-deck", "unknown-variant", "no-rulebook", "no-backs"]
+            ["unknown-deck", "unknown-variant", "no-rulebook", "no-backs", "no-pieces"]
                 .contains(&diagnostic.code)
                 && diagnostic.span.as_ref().is_none_or(|span| span.line_and_column().is_none())
         };
         for (report, lines) in done {
-            if !(wrote && report.list().iter().any(lacks)) {
-                self.tell(report);
+            let can_draft = report.has_errors()
+                && report
+                    .list()
+                    .iter()
+                    .all(|diagnostic| !diagnostic.is_error() || diagnostic.draftable);
+            self.tell(report.into_iter().filter(|diagnostic| !(wrote && lacks(diagnostic))));
+            if can_draft && !self.quiet {
+                let _ = writeln!(
+                    io::stderr(),
+                    "Nothing was written. --draft goes on in spite of this."
+                );
             }
             lines.into_iter().flatten().for_each(|line| self.say(line));
         }
-        wrote
     }
 
     pub(super) fn locate_one(&mut self, OneGame { path, table }: OneGame) -> Option<Location> {

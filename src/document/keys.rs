@@ -152,4 +152,14 @@ fn unknown_key(node: &Node, owner: &str, keys: Keys) -> Diagnostic {
     )
     .at(&node.key_span)
     .hint(hint)
+    .hint(match &*node.key {
+        "template" | "back" | "size" | "source" if owner.is_empty() || owner == "game" => {
+            "This one belongs under [decks.cards], or another deck's heading."
+        }
+        "cards" if owner.is_empty() => "A card's heading names its deck: [[decks.cards.cards]].",
+        _ if nearest(&node.key, names()).is_none() && names().any(|name| name == "with") => {
+            "A value for a template goes in with = { … }."
+        }
+        _ => "",
+    })
 }

@@ -92,15 +92,29 @@ fn syntax(source: &Arc<Source>, error: &toml::de::Error) -> Diagnostic {
         let hint = "A word processor puts these in. Type straight quotes, \" or ', in a plain text editor.";
         return error("this line has curly quotes where TOML needs straight ones".to_owned(), hint);
     }
+    if let Some((key, value)) = line
+        .split_once('=')
+        .filter(|(_, value)| !value.contains(['"', '\'', '[', '{']) && !value.trim().is_empty())
+        && !cause.contains("duplicate")
+        && !line.contains('\u{a0}')
+    {
+        return error(
+            format!("this is not valid TOML: {cause}"),
+            &format!("Text goes in quotes: {} = \"{}\".", key.trim(), value.trim()),
+        );
+    }
     let hint = match cause {
         _ if cause.contains("duplicate") => {
-            "A key stands once in a table. Each card needs its own [[…]] line above it."
+            "A key stands once in a table. Each card, layer or check needs its own line in double brackets, [[…]], above it."
         }
         _ if cause.contains("escape") => {
             "In \"…\" a backslash is special. Write / in a path, or use '…'."
         }
         _ if line.contains('\u{a0}') => {
             "The line has a no-break space. Type it again as an ordinary one."
+        }
+        _ if straight > 2 && line.contains("{{") => {
+            "Inside \"…\", write the inner quotes as single ones: '…'."
         }
         _ if straight % 2 == 1 => {
             "Close the quote. Text of several lines goes between \"\"\" and \"\"\"."

@@ -12,7 +12,7 @@ use tiny_skia::{
     RadialGradient, Shader, SpreadMode, Stroke, StrokeDash,
 };
 
-use crate::assets::{Cache, Font, Raster};
+use crate::assets::{Cache, Font, MOST_PIXELS, Raster};
 use crate::color::Color;
 use crate::diag::{Diagnostic, Result};
 use crate::frame::{self, FillRule, Frame, Item, LineJoin, Paint, Path, Pen, Run};
@@ -20,7 +20,6 @@ use crate::geom::{Point, Rect, Transform};
 use crate::shapes;
 use crate::world::lock;
 
-const MOST_PIXELS: u64 = 100_000_000;
 /// The most bytes of scaled photos that are kept for the next face.
 const PHOTO_CACHE: usize = 96 << 20;
 /// A glyph is drawn once for each of so many places within a pixel, each way.

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use rayon::prelude::*;
 use serde_json::{Map, Value, json};
 use tiny_skia::Pixmap;
 
@@ -12,6 +11,7 @@ use super::{Ground, Rasterizer};
 use crate::diag::Result;
 use crate::frame::{Frame, Item};
 use crate::geom::{Point, Size, Transform, rotation};
+use crate::parallel;
 use crate::piece::{Face, Outline, Piece, Stack};
 use crate::units::POKER;
 
@@ -71,7 +71,7 @@ impl Grid {
             let frame = Frame { size, items: vec![Item::shared(&face.frame, turn, size.height)] };
             rasterizer.draw(&frame, size.rect(), [width as u32, height as u32], Ground::Paper)
         };
-        let cells = self.faces.par_iter().map(cell).collect::<Result<Vec<_>>>()?;
+        let cells = parallel::try_map(&self.faces, cell)?;
         let mut grid = blank((width * self.columns) as u32, (height * self.rows) as u32)?;
         grid.data_mut().fill(255);
         for (index, cell) in cells.iter().enumerate() {

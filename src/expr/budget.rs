@@ -8,7 +8,7 @@ use super::{Value, entries};
 use crate::diag::{Diagnostic, Result};
 
 /// A step is one pass of a loop, one layer, or 16 bytes stored or printed.
-pub const STEPS: usize = 1_000_000;
+const STEPS: usize = 1_000_000;
 /// The longest text that a template may make.
 pub const TEXT: usize = 2 << 20;
 /// The deepest that tables, lists, layers and templates may lie inside each other.

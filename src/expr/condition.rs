@@ -82,7 +82,7 @@ impl Test {
                     let lacks =
                         |name: &String| scope.get(name).is_none_or(|value| is_blank(&value));
                     let missing = error.code == MISSING_KEY || expr.names().iter().any(lacks);
-                    if missing && !budget::is_exhausted() && error.code != "limit" {
+                    if missing && !budget::is_exhausted() && !error.is_limit() {
                         Ok(false)
                     } else {
                         Err(error)

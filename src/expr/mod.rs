@@ -12,15 +12,18 @@ mod filters;
 mod program;
 mod rewrite;
 mod tokens;
+mod value;
 
 use std::sync::Arc;
 
 pub use condition::Condition;
 pub use program::{Function, Options};
 pub use tera::{Map, Value};
+pub use value::{as_number, entries, field, insert, is_blank, map_of, number, show, table};
 
 use crate::diag::{Diagnostic, Result, Span, did_you_mean};
 use program::Program;
+use value::show_into;
 
 /// Where names get their values.
 pub trait Scope {
@@ -148,7 +151,43 @@ impl Expr {
     /// An error for each name that is not among `known`; `owner` is what should have had it.
     pub fn unknown_names(&self, known: &[&str], owner: &str) -> Vec<Diagnostic> {
         let unknown = self.names().iter().filter(|name| !known.contains(&name.as_str()));
-        unknown.map(|name| unknown_field(name, known, owner).at(&self.place_of(name))).collect()
+        let error = |name: &String| {
+            let error = unknown_field(name, known, owner).at(&self.place_of(name));
+            let is_compared = ["==", "!="]
+                .iter()
+                .any(|sign| self.text().replace(' ', "").contains(&format!("{sign}{name}")));
+            if is_compared {
+                error.hint(format!("If it is text, put it in quotes: '{name}'."))
+            } else {
+                error
+            }
+        };
+        unknown.map(error).collect()
+    }
+
+    /// Whether it says in so many words that `name` may be absent.
+    pub fn allows_absent(&self, name: &str) -> bool {
+        let words: Vec<&str> = words(self.text()).map(|word| word.text).collect();
+        let signs: [&[&str]; 4] = [
+            &["|", "default"],
+            &["is", "defined"],
+            &["is", "undefined"],
+            &["is", "not", "defined"],
+        ];
+        (0..words.len()).any(|at| {
+            words[at] == name && signs.iter().any(|sign| words[at + 1..].starts_with(sign))
+        })
+    }
+
+    /// Each name that it compares with a quoted text, and that text.
+    pub fn comparisons(&self) -> Vec<(&str, &str)> {
+        let words: Vec<&str> = words(self.text()).map(|word| word.text).collect();
+        let compared = |four: &'_ [&'_ str]| matches!(four, [_, "=" | "!", "=", text] if text.len() > 2 && text.starts_with(['\'', '"']) && text.ends_with(['\'', '"']));
+        words
+            .windows(4)
+            .filter(|four| compared(four))
+            .map(|four| (four[0], &four[3][1..four[3].len() - 1]))
+            .collect()
     }
 
     /// The ids that it names as `decks.ID` or `decks["ID"]`.
@@ -285,75 +324,6 @@ fn path(text: &str) -> Option<Vec<String>> {
             .then(|| part.to_owned())
     };
     text.split('.').enumerate().map(|part| deck(part).or_else(|| name(part.1))).collect()
-}
-
-pub fn field<'a>(map: &'a Map, name: &'a str) -> Option<&'a Value> {
-    map.get(&tera::value::Key::Str(name))
-}
-
-pub fn entries(map: &Map) -> impl Iterator<Item = (&str, &Value)> {
-    map.iter().filter_map(|(key, value)| Some((key.as_str()?, value)))
-}
-
-pub fn insert(map: &mut Map, name: &str, value: impl Into<Value>) {
-    map.insert(tera::value::Key::String(name.into()), value.into());
-}
-
-pub fn map_of<'a>(pairs: impl IntoIterator<Item = (&'a str, Value)>) -> Map {
-    pairs.into_iter().map(|(name, value)| (tera::value::Key::String(name.into()), value)).collect()
-}
-
-pub fn table<'a>(pairs: impl IntoIterator<Item = (&'a str, Value)>) -> Value {
-    Value::from(map_of(pairs))
-}
-
-/// A number, whole if it can be.
-pub fn number(value: f64) -> Value {
-    if value.fract() == 0.0 && value.abs() < 1e15 {
-        Value::from(value as i64)
-    } else {
-        Value::from(value)
-    }
-}
-
-pub fn as_number(value: &Value) -> Option<f64> {
-    value.as_i128().map(|whole| whole as f64).or_else(|| value.as_f64())
-}
-
-/// Absent, or an empty cell.
-pub fn is_blank(value: &Value) -> bool {
-    value.is_undefined() || value.is_none() || value.as_str() == Some("")
-}
-
-/// A value as it prints: `3` for 3.0, and a list with commas.
-pub fn show(value: &Value) -> String {
-    let mut out = String::new();
-    show_into(value, &mut out);
-    out
-}
-
-fn show_into(value: &Value, out: &mut String) {
-    if let Some(text) = value.as_str() {
-        out.push_str(text);
-    } else if let Some(items) = value.as_array() {
-        for (index, item) in items.iter().enumerate() {
-            out.push_str(if index > 0 { ", " } else { "" });
-            show_into(item, out);
-        }
-    } else if let Some(map) = value.as_map() {
-        for (index, (key, item)) in entries(map).enumerate() {
-            out.extend([if index > 0 { ", " } else { "" }, key, " "]);
-            show_into(item, out);
-        }
-    } else if let Some(whole) = value.as_i128() {
-        out.push_str(itoa::Buffer::new().format(whole));
-    } else if let Some(float) = value.as_f64() {
-        // Ten places hide the dust of binary arithmetic: 0.1 + 0.2 prints as 0.3.
-        let tidy = if float.abs() < 1e5 { (float * 1e10).round() / 1e10 } else { float };
-        out.push_str(&(tidy + 0.0).to_string());
-    } else if !is_blank(value) {
-        out.push_str(&value.to_string());
-    }
 }
 
 #[cfg(test)]

@@ -110,13 +110,28 @@ impl Program {
             let outer = filters::WRITTEN.replace(0);
             let rendered = self.tera.render_to(NAME, &context, &mut output);
             filters::WRITTEN.set(outer);
-            rendered.map_err(|error| self.explain(&error, text, span))?;
+            rendered.map_err(|error| self.with_values(self.explain(&error, text, span), scope))?;
             Ok(if self.is_expression {
                 filters::KEPT.replace(Value::undefined())
             } else {
                 Value::from(String::from_utf8_lossy(&output.0))
             })
         })
+    }
+
+    /// Adds which of a short expression's names hold text.
+    fn with_values(&self, error: Diagnostic, scope: &dyn Scope) -> Diagnostic {
+        let held = |name: &str| {
+            Some(format!(
+                "Here {name} is \"{}\".",
+                crate::diag::excerpt(scope.get(name)?.as_str()?, 30)
+            ))
+        };
+        if self.is_expression && error.code == "expression" {
+            self.names().filter_map(held).fold(error, Diagnostic::hint)
+        } else {
+            error
+        }
     }
 
     fn explain(&self, error: &tera::Error, text: &str, span: &Span) -> Diagnostic {
@@ -144,15 +159,35 @@ impl Program {
         if budget::is_exhausted() {
             return budget::exhausted().at(&span);
         }
-        let written = crate::diag::excerpt(text.get(part).unwrap_or_default().trim(), 60);
+        let tag = || {
+            tokens::tags(text)
+                .into_iter()
+                .find(|tag| tag.whole.contains(&part.start))
+                .map(|tag| &text[tag.inside])
+        };
+        let written =
+            text.get(part.clone()).filter(|written| !written.trim().is_empty()).or_else(tag);
+        let written = crate::diag::excerpt(written.unwrap_or(text).trim(), 60);
         let undefined =
             ["undefined", "not defined", "no such value"].iter().any(|sign| message.contains(sign));
         let (code, message, hint) = match error.kind() {
             ErrorKind::SyntaxError(_) => {
                 let hint = if text.contains(['“', '”', '‘', '’']) && text.len() < 200 {
                     "Inside an expression, quotes must be straight: ' or \"."
+                } else if message.contains("omment") {
+                    "{# starts a comment. To print it, write {{ '{#' }}."
+                } else if message.starts_with("Found identifier") {
+                    "A name has no spaces: the column Card Name is card_name."
+                } else if message.contains("expected identifier") {
+                    "A call names what it is given: card(title=\"…\")."
                 } else {
                     "Compare with ==, put text in quotes, and close each {{ }} and {% %}."
+                };
+                // The bracket that Tera waits for is one of ours.
+                let message = if text.contains('(') {
+                    &message
+                } else {
+                    message.trim_end_matches(" but expected ).")
                 };
                 ("expression", format!("this expression cannot be read: {message}"), hint)
             }
@@ -164,7 +199,17 @@ impl Program {
                 || message.starts_with("Math operations") =>
             {
                 let hint = "A field holds text where a number is needed. Test for it first: `cost is number and cost > 2`.";
-                ("expression", format!("`{written}` cannot be worked out. {message}"), hint)
+                (
+                    "expression",
+                    format!(
+                        "`{written}` cannot be worked out. {}",
+                        message
+                            .replace("`string`", "text")
+                            .replace("`i64`", "a number")
+                            .replace("`f64`", "a number")
+                    ),
+                    hint,
+                )
             }
             _ => ("expression", message, ""),
         };

@@ -10,6 +10,8 @@ use crate::expr::{self, Scope, Value};
 pub struct Card {
     /// Copies to print.
     pub count: usize,
+    /// Whether the entry gave that itself.
+    pub has_count: bool,
     pub fields: Vec<Field>,
     pub span: Span,
 }
@@ -17,6 +19,8 @@ pub struct Card {
 #[derive(Clone, Debug)]
 pub struct Field {
     pub name: Arc<str>,
+    /// The name that expressions know it by, if its own has signs that they cannot read.
+    pub alias: Option<Arc<str>>,
     pub value: Value,
     /// How a number was typed, if it would print otherwise: `1,5`.
     pub typed: Option<Arc<str>>,
@@ -25,7 +29,18 @@ pub struct Field {
 
 impl Field {
     pub fn new(name: impl Into<Arc<str>>, value: Value, span: &Span) -> Self {
-        Self { name: name.into(), value, typed: None, span: span.clone() }
+        let name = name.into();
+        Self { alias: Self::alias_of(&name), name, value, typed: None, span: span.clone() }
+    }
+
+    /// `cost_(glow)` is `cost_glow`.
+    pub fn alias_of(name: &str) -> Option<Arc<str>> {
+        if name.chars().all(|c| c.is_alphanumeric() || c == '_') {
+            return None;
+        }
+        let words: Vec<&str> =
+            name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+        Some(words.join("_")).filter(|alias| !alias.is_empty() && alias != "count").map(Arc::from)
     }
 
     pub fn from_node(node: &Node) -> Self {
@@ -41,7 +56,8 @@ impl Field {
 
 impl Card {
     pub fn field(&self, name: &str) -> Option<&Field> {
-        self.fields.iter().find(|field| &*field.name == name)
+        let aliased = || self.fields.iter().find(|field| field.alias.as_deref() == Some(name));
+        self.fields.iter().find(|field| &*field.name == name).or_else(aliased)
     }
 
     /// The field, unless it is absent or empty.

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::{Card, Roles};
-use crate::diag::{Result, Span, excerpt};
+use super::{Card, Field, Roles};
+use crate::diag::{Diagnostic, Result, Span, excerpt, nearest};
 use crate::document::Formulas;
 use crate::expr::{self, Condition, Nested, Scope, Value, budget};
 use crate::geom::{Mm, Size, rounded};
@@ -19,7 +19,11 @@ pub struct Deck {
     pub cards: Vec<Card>,
     /// Each field that any card has, with the heading to print for it.
     pub fields: IndexMap<Arc<str>, String>,
+    /// Those fields as expressions name them.
+    pub readable: Vec<Arc<str>>,
     pub roles: Roles,
+    /// Fields that `auto` leaves out.
+    pub hidden: Vec<Arc<str>>,
 }
 
 /// How a deck's pieces look, apart from what is on each.
@@ -66,7 +70,21 @@ impl Deck {
             }
         }
         let roles = Roles::find(&fields.keys().cloned().collect::<Vec<_>>(), &cards);
-        Self { id: id.to_owned(), title, span: span.clone(), style, cards, fields, roles }
+        let readable = fields
+            .keys()
+            .map(|name| Field::alias_of(name).unwrap_or_else(|| name.clone()))
+            .collect();
+        Self {
+            readable,
+            hidden: Vec::new(),
+            id: id.to_owned(),
+            title,
+            span: span.clone(),
+            style,
+            cards,
+            fields,
+            roles,
+        }
     }
 
     /// `hit_points` as a heading: `Hit points`.
@@ -80,13 +98,59 @@ impl Deck {
         self.cards.iter().map(|card| card.count).sum()
     }
 
+    /// The indices of the entries that have copies.
+    pub fn printed(&self) -> Vec<usize> {
+        (0..self.cards.len()).filter(|index| self.cards[*index].count > 0).collect()
+    }
+
+    /// A field of an entry times its copies. A bonus typed as +2 stays text on the card, but adds up like any number.
+    pub fn amount(&self, index: usize, name: &str) -> Result<f64> {
+        let card = &self.cards[index];
+        let Some(value) = card.get(name).filter(|value| !expr::is_blank(value)) else {
+            return Ok(0.0);
+        };
+        let number = expr::as_number(&value)
+            .or_else(|| value.as_str()?.parse().ok().filter(|number: &f64| number.is_finite()));
+        number.map(|number| number * card.count as f64).ok_or_else(|| {
+            Diagnostic::error(
+                "sum",
+                format!(
+                    "\"{name}\" is \"{}\", which cannot be added up",
+                    excerpt(&expr::show(&value), 40)
+                ),
+            )
+            .about(self.card_subject(index))
+            .at(card.field(name).map_or(&card.span, |field| &field.span))
+            .hint(format!(
+                "Make it a number, or add where = \"{name} is number\" to what adds it up."
+            ))
+        })
+    }
+
+    /// For a text that a test compares a field with and that no card has, the nearest that one has.
+    pub fn misspelled<'a>(&self, test: &'a Condition) -> Option<(&'a str, String)> {
+        test.expr().comparisons().into_iter().find_map(|(field, text)| {
+            let values: indexmap::IndexSet<&str> =
+                self.cards.iter().filter_map(|card| card.field(field)?.value.as_str()).collect();
+            Some((
+                text,
+                nearest(text, values.iter().copied())
+                    .filter(|_| text.len() > 2 && !values.contains(text))?
+                    .to_owned(),
+            ))
+        })
+    }
+
     pub fn field_names(&self) -> impl Iterator<Item = &str> {
         self.fields.keys().map(|name| &**name)
     }
 
     /// An error unless some card has the field.
     pub fn require_field(&self, name: &str) -> Result<()> {
-        if name == "count" || self.fields.contains_key(name) {
+        if name == "count"
+            || self.fields.contains_key(name)
+            || self.readable.iter().any(|known| &**known == name)
+        {
             return Ok(());
         }
         Err(expr::unknown_field(name, &self.field_names().collect::<Vec<_>>(), &self.subject()))
@@ -119,7 +183,7 @@ impl Deck {
                 .map(|holds| holds.then_some(index))
                 .map_err(|error| error.about(self.card_subject(index)))
         };
-        let printed = (0..self.cards.len()).filter(|index| self.cards[*index].count > 0);
+        let printed = self.printed().into_iter();
         // Part of a rulebook's work, each card is a step of it.
         budget::spend(self.cards.len() / 8)?;
         budget::bounded_for_cards(self.cards.len(), || {

@@ -99,7 +99,12 @@ impl Game {
 
     /// The names that an expression about a card of `deck` may read.
     pub fn names_with<'a>(&'a self, deck: &'a Deck) -> Vec<&'a str> {
-        deck.field_names().chain(["count", "card"]).chain(self.names()).collect()
+        deck.readable
+            .iter()
+            .map(|name| &**name)
+            .chain(["count", "card"])
+            .chain(self.names())
+            .collect()
     }
 
     /// A key of `[game]` as text; empty if it was not given.

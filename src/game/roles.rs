@@ -47,6 +47,7 @@ const COST: &[&str] = &[
     "kostnad",
     "стоимость",
     "цена",
+    "κόστος",
 ];
 const KIND: &[&str] = &[
     "kind",
@@ -62,6 +63,7 @@ const KIND: &[&str] = &[
     "kategorie",
     "soort",
     "тип",
+    "τύπος",
 ];
 const TEXT: &[&str] = &[
     "text",
@@ -72,6 +74,10 @@ const TEXT: &[&str] = &[
     "ability",
     "description",
     "body",
+    "what_it_does",
+    "question",
+    "prompt",
+    "κείμενο",
     "texte",
     "texto",
     "testo",
@@ -120,11 +126,7 @@ pub struct Roles {
 
 impl Roles {
     pub fn find(fields: &[Arc<str>], cards: &[Card]) -> Self {
-        let named = |names: &[&str]| {
-            names.iter().find_map(|name| {
-                fields.iter().find(|field| field.eq_ignore_ascii_case(name)).cloned()
-            })
-        };
+        let named = |names: &[&str]| named(fields, names);
         let mut roles = Self {
             title: Self::named_title(fields),
             cost: named(COST),
@@ -136,7 +138,7 @@ impl Roles {
             color: named(COLOR),
         };
         if roles.title.is_none() {
-            // Without a usual name, the first column of short words is the title.
+            // Without a usual name, the first column of short words is the title, as is a list's only column.
             let short = |name: &str| {
                 let texts = || {
                     cards
@@ -149,16 +151,36 @@ impl Roles {
                         text.is_some_and(|text| text.chars().count() <= 40 && !text.contains('\n'))
                     })
             };
-            roles.title = fields.iter().find(|name| !roles.has(name) && short(name)).cloned();
+            roles.title = fields
+                .iter()
+                .find(|name| {
+                    !roles.has(name)
+                        && (fields.len() == 1
+                            || short(name) && roles.text.as_deref() != Some("question"))
+                })
+                .cloned();
         }
         roles
     }
 
     /// The field whose name says that it is the title.
     pub fn named_title(fields: &[Arc<str>]) -> Option<Arc<str>> {
-        TITLE
-            .iter()
-            .find_map(|name| fields.iter().find(|field| field.eq_ignore_ascii_case(name)).cloned())
+        named(fields, TITLE)
+    }
+
+    /// By the names that a game file gives them.
+    pub fn all(&mut self) -> [(&'static str, &mut Option<Arc<str>>); 8] {
+        let Self { title, cost, kind, text, flavor, icon, image, color } = self;
+        [
+            ("title", title),
+            ("cost", cost),
+            ("kind", kind),
+            ("text", text),
+            ("flavor", flavor),
+            ("icon", icon),
+            ("image", image),
+            ("color", color),
+        ]
     }
 
     fn has(&self, name: &str) -> bool {
@@ -175,4 +197,15 @@ impl Roles {
         .into_iter()
         .any(|role| role.as_deref() == Some(name))
     }
+}
+
+/// What is in brackets after a name, as in `Cost (gold)`, does not count.
+fn named(fields: &[Arc<str>], names: &[&str]) -> Option<Arc<str>> {
+    let is = |field: &str, name: &str| {
+        field
+            .split(['(', '['])
+            .next()
+            .is_some_and(|stem| stem.trim_end_matches('_').eq_ignore_ascii_case(name))
+    };
+    names.iter().find_map(|name| fields.iter().find(|field| is(field, name)).cloned())
 }

@@ -16,7 +16,7 @@ use crate::text::Label;
 /// The footer's middle, from the paper's edge, and the least margin that holds it beside a crop mark.
 pub const FOOTER: Mm = 7.7;
 pub const FOOTER_ROOM: Mm = 12.0;
-pub const RULER: Mm = 50.0;
+const RULER: Mm = 50.0;
 const HAIR: Mm = 0.12;
 const INK: Color = Color::grey(40);
 /// A line on a white one, which shows on any colour.

@@ -9,13 +9,13 @@ use crate::art::Art;
 use crate::diag::{Result, some_of};
 use crate::frame::{Frame, Item, Pen};
 use crate::geom::{Mm, Point, Rect, Size, Transform};
-use crate::piece::{Page, Placed, Side, Stack};
+use crate::piece::{Outline, Page, Placed, Side, Stack};
 use crate::print::{Layout, Print};
 use crate::shapes;
 use crate::text::Label;
 
-/// Where each piece of a page is, and whether its outline is drawn.
-type Arrangement = Vec<(Spot, bool)>;
+/// Where each piece of a page is, its outline, whether that is drawn, and the page's fold.
+type Arrangement = Vec<(Spot, Outline, bool, Option<Turn>)>;
 
 pub struct Press<'a> {
     print: &'a Print,
@@ -150,7 +150,10 @@ impl<'a> Press<'a> {
     }
 
     fn cuts(&mut self, leaf: &Leaf) -> Arc<Frame> {
-        let key: Arrangement = leaf.slots().map(|slot| (slot.spot, slot.stack.cut_lines)).collect();
+        let key: Arrangement = leaf
+            .slots()
+            .map(|slot| (slot.spot, slot.stack.outline, slot.stack.cut_lines, leaf.fold))
+            .collect();
         if let Some((_, frame)) =
             self.cuts.as_ref().filter(|(known, frame)| *known == key && frame.size == leaf.size)
         {
@@ -218,10 +221,7 @@ impl<'a> Press<'a> {
 
 fn outline(stack: &Stack, spot: Spot) -> Option<Item> {
     let (color, pen) = Pen::of_mark(false);
-    let path = stack
-        .outline
-        .path(stack.size, 0.0)
-        .filter(|_| stack.outline != crate::piece::Outline::Drawn)?;
+    let path = stack.outline.path(stack.size, 0.0).filter(|_| stack.outline != Outline::Drawn)?;
     Some(Item::stroke(path.transform(spot.transform())?, color, pen))
 }
 

@@ -118,7 +118,7 @@ impl<'t> Bound<'t> {
     }
 
     /// Text that this card does not have.
-    pub fn is_empty_text(&self) -> bool {
+    fn is_empty_text(&self) -> bool {
         let is_text = self
             .layer
             .content
@@ -151,7 +151,12 @@ impl<'t> Bound<'t> {
             rest(x - limit.x, limit.right() - x, across).max(0.0),
             rest(y - limit.y, limit.bottom() - y, down).max(0.0),
         );
-        let is_auto = |axis: usize| props.size[axis] == Some(Extent::Auto);
+        // Text as large as its room would not show its anchor.
+        let hugs = props.anchor.is_some()
+            && props.size == [None; 2]
+            && props.align.is_none()
+            && matches!(self.shown, Shown::Text(..));
+        let is_auto = |axis: usize| hugs || props.size[axis] == Some(Extent::Auto);
         let width = self
             .fixed(0, room.size())
             .or_else(|| self.natural_width(rest).filter(|_| is_auto(0)))

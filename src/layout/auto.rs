@@ -3,7 +3,9 @@
 //! Every field that holds something is in it once. One that cannot fill its role, such as the name
 //! of an image that is not there, is listed with the others as text.
 
-use rustc_hash::FxHashMap;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::art::Art;
 use crate::color::Color;
@@ -16,13 +18,15 @@ const PALETTE: [&str; 10] = [
     "#1f5f8b", "#a8323a", "#2e7048", "#7a4a9e", "#a85a14", "#16707a", "#a3306f", "#5a6a1c",
     "#4a4fa8", "#6b4a35",
 ];
-pub const DEFAULT_COLOR: &str = "#27496d";
+const DEFAULT_COLOR: &str = "#27496d";
 
 pub struct Auto<'a> {
     deck: &'a Deck,
     art: &'a Art,
     color: String,
     kinds: FxHashMap<String, &'static str>,
+    /// The fields that on some card are more than a word or two.
+    long: FxHashSet<Arc<str>>,
 }
 
 impl<'a> Auto<'a> {
@@ -33,7 +37,11 @@ impl<'a> Auto<'a> {
             .iter()
             .filter_map(|card| Some(card.filled(deck.roles.kind.as_ref()?)?.text()));
         let kinds: std::collections::BTreeSet<String> = kinds.collect();
-        // A kind's colour comes from its name, so that it stays when the list is reordered or grows.
+        let is_long = |text: String| text.chars().count() > 14 || text.contains('\n');
+        let long =
+            deck.cards.iter().flat_map(|card| &card.fields).filter(|field| is_long(field.text()));
+        // A kind's colour comes from its name, so the order of the list means nothing, and a new kind
+        // moves another only if both wish for the same.
         let mut taken = [false; PALETTE.len()];
         let kinds = kinds.into_iter().map(|kind| {
             let wish =
@@ -50,14 +58,20 @@ impl<'a> Auto<'a> {
             art,
             color: if color.is_empty() { DEFAULT_COLOR.to_owned() } else { color },
             kinds: kinds.collect(),
+            long: long.map(|field| field.name.clone()).collect(),
         }
     }
 
     /// `failed` is told of an image that cannot be had, with its path.
     pub fn value(&self, card: &Card, failed: &mut dyn FnMut(Diagnostic, &str)) -> Value {
-        let mut left: Vec<&Field> =
-            card.fields.iter().filter(|field| !expr::is_blank(&field.value)).collect();
-        let mut take = |role: &Option<std::sync::Arc<str>>, suits: &mut dyn FnMut(&str) -> bool| {
+        let mut left: Vec<&Field> = card
+            .fields
+            .iter()
+            .filter(|field| {
+                !expr::is_blank(&field.value) && !self.deck.hidden.contains(&field.name)
+            })
+            .collect();
+        let mut take = |role: &Option<Arc<str>>, suits: &mut dyn FnMut(&str) -> bool| {
             let index = left
                 .iter()
                 .position(|field| Some(&field.name) == role.as_ref() && suits(&field.text()));
@@ -75,7 +89,7 @@ impl<'a> Auto<'a> {
         });
         let image = take(&roles.image, &mut |path| {
             let Err(error) = self.art.image(path, Color::BLACK) else { return true };
-            if matches!(error.code, "path" | "limit") {
+            if error.is_refusal() {
                 failed(error, path);
             } else if path.contains('.') {
                 let warning = Diagnostic::warning(
@@ -98,9 +112,8 @@ impl<'a> Auto<'a> {
         let color = named.map(|color| Color { alpha: 255, ..color }.to_string());
         let color = color.as_deref().or(self.kinds.get(&kind).copied()).unwrap_or(&self.color);
 
-        let (stats, notes): (Vec<&Field>, Vec<&Field>) = left
-            .into_iter()
-            .partition(|field| field.text().chars().count() <= 14 && !field.text().contains('\n'));
+        let (stats, notes): (Vec<&Field>, Vec<&Field>) =
+            left.into_iter().partition(|field| !self.long.contains(&field.name));
         let labelled = |fields: Vec<&Field>| {
             let label =
                 |field: &Field| self.deck.fields.get(&field.name).map_or("", String::as_str).into();

@@ -95,6 +95,15 @@ impl Style {
 }
 
 impl Bound<'_> {
+    /// How many layers are painted for one of this.
+    fn painted(&self) -> usize {
+        1 + self
+            .children
+            .iter()
+            .map(|child| child.painted() * (1 + usize::from(child.props.mirror)))
+            .sum::<usize>()
+    }
+
     pub fn fit(&self) -> Fit {
         let largest = self.style.font_size;
         Fit {
@@ -143,7 +152,7 @@ impl<'a> Binder<'a> {
     fn forgive<T>(&mut self, result: Result<T>, layer: &Layer) -> Result<Option<T>> {
         match result {
             Ok(value) => Ok(Some(value)),
-            Err(error) if error.code == "limit" => Err(error.at(&layer.span)),
+            Err(error) if error.is_limit() => Err(error.at(&layer.span)),
             Err(error) => {
                 self.faults.push(Fault::new(error, &layer.span));
                 Ok(None)
@@ -174,7 +183,12 @@ impl<'a> Binder<'a> {
                     .iter()
                     .try_for_each(|child| self.bind(child, scope, &style, &mut bound.children))?;
             }
-            self.look.iter_mut().for_each(Look::close);
+            if let Some(look) = &mut self.look {
+                look.close();
+            }
+            if bound.props.mirror {
+                budget::spend(LAYER_STEPS * bound.painted())?;
+            }
             Ok(Some(bound))
         };
         let bound = bind();
@@ -190,18 +204,22 @@ impl<'a> Binder<'a> {
         style: &Style,
     ) -> Result<Bound<'t>> {
         budget::spend(LAYER_STEPS)?;
-        self.look.iter_mut().for_each(|look| look.open(layer));
+        if let Some(look) = &mut self.look {
+            look.open(layer);
+        }
         let mut props = Cow::Borrowed(&layer.props);
         for (node, formula) in &layer.varying {
             let value = formula.value(scope)?;
             if !expr::is_blank(&value) {
                 props.to_mut().set(&node.key, &value).map_err(|message| node.invalid(message))?;
-                self.look
-                    .iter_mut()
-                    .for_each(|look| look.note(&node.key, &value, formula, &node.span));
+                if let Some(look) = &mut self.look {
+                    look.note(&node.key, &value, formula, &node.span);
+                }
             }
         }
-        let style = style.of(&props, self.art)?;
+        let style = style
+            .of(&props, self.art)
+            .map_err(|error| error.at(layer.font.as_ref().unwrap_or(&layer.span)))?;
         let shown = layer
             .content
             .as_ref()
@@ -233,10 +251,9 @@ impl<'a> Binder<'a> {
             return Ok(Shown::Nothing);
         }
         budget::spend(source.len() / 4)?;
-        let key = ["text", "icon", "image"][content.kind as usize];
-        self.look.iter_mut().for_each(|look| {
-            look.note(key, &source.as_str().into(), &content.formula, &content.span)
-        });
+        if let Some(look) = &mut self.look {
+            look.note(content.kind.key(), &source.as_str().into(), &content.formula, &content.span);
+        }
         let failure = match content.kind {
             ContentKind::Text => match self.paragraph(&source, props, style) {
                 Ok(paragraph) => return Ok(Shown::Text(paragraph, source)),

@@ -15,6 +15,9 @@ use crate::geom::{Mm, Size, Transform};
 use crate::piece::{Face, Outline};
 use crate::template::Template;
 
+/// In points. Nobody chose type this small if it comes from scaling a template down.
+const UNREADABLE: f32 = 3.5;
+
 /// What a template is drawn on.
 pub struct Surface<'a> {
     pub art: &'a Art,
@@ -62,15 +65,21 @@ pub fn draw(
     let scale = template.design_size.map_or(1.0, |design| size.short_side() / design);
     let whole = size.scaled(1.0 / scale).rect();
     let (mut painter, mut items) = (Painter::new(surface), Vec::with_capacity(16));
-    for root in &roots {
-        painter.layer(
-            root,
-            whole,
-            Some(whole.grown(-surface.safe / scale)),
-            Place::scaled(scale),
-            &mut items,
-        );
+    if scale < 1.0 && surface.outline != Outline::Drawn {
+        painter.survey.least_size.get_or_insert(UNREADABLE);
     }
+    budget::bounded(|| {
+        for root in &roots {
+            painter.layer(
+                root,
+                whole,
+                Some(whole.grown(-surface.safe / scale)),
+                Place::scaled(scale),
+                &mut items,
+            );
+        }
+        budget::spend(0).map_err(|error| error.at(&template.root.span))
+    })?;
     painter.survey.finish();
     wrap(&mut items, 0, Transform::from_scale(scale, scale), None, 1.0);
 

@@ -23,11 +23,7 @@ pub struct Fault {
 impl Fault {
     pub fn new(diagnostic: Diagnostic, span: &Span) -> Self {
         // A draft may have any fault but one that the game is not allowed.
-        let diagnostic = if matches!(diagnostic.code, "path" | "limit") {
-            diagnostic
-        } else {
-            diagnostic.draftable()
-        };
+        let diagnostic = if diagnostic.is_refusal() { diagnostic } else { diagnostic.draftable() };
         Self { diagnostic, span: span.clone(), shown: String::new(), in_content: false }
     }
 
@@ -53,12 +49,7 @@ impl Fault {
 
     /// The field of the card that is most of what the layer showed.
     fn field<'a>(&self, deck: &'a Deck, card: usize) -> Option<&'a Field> {
-        let culprit = self
-            .diagnostic
-            .message
-            .split('"')
-            .nth(1)
-            .filter(|_| matches!(self.diagnostic.code, "missing-glyph" | "unknown-icon"));
+        let culprit = self.diagnostic.culprit.as_deref();
         let shown = deck.cards[card].fields.iter().map(|field| (field.text(), field));
         let shown =
             shown.filter(|(text, _)| !text.trim().is_empty() && self.shown.contains(text.trim()));

@@ -2,6 +2,7 @@
 
 use super::arrange::Type;
 use super::bind::Bound;
+use crate::expr::budget;
 use crate::geom::{EPSILON, Mm, Rect, Size};
 use crate::template::{Arrange, Extent};
 use crate::text::Align;
@@ -33,9 +34,15 @@ fn gaps(count: usize, gap: Mm) -> Mm {
     count.saturating_sub(1) as f32 * gap
 }
 
+/// Layouts inside layouts measure each other over and over, which counts as the template's work.
+fn measured<'a>(parent: &'a Bound) -> Option<Vec<&'a Bound<'a>>> {
+    let children: Vec<&Bound> = parent.flowing().collect();
+    budget::spend(children.len()).ok().map(|()| children)
+}
+
 /// The natural width of what `parent` lays out.
 pub fn width(parent: &Bound, room: Size) -> Option<Mm> {
-    let children: Vec<&Bound> = parent.flowing().collect();
+    let children = measured(parent)?;
     let widths =
         children.iter().map(|child| child.fixed(0, room).or_else(|| child.natural_width(room)));
     match parent.props.layout? {
@@ -53,7 +60,7 @@ pub fn width(parent: &Bound, room: Size) -> Option<Mm> {
 
 /// The natural height of what `parent` lays out.
 pub fn height(parent: &Bound, room: Size, size: Type) -> Option<Mm> {
-    let children: Vec<&Bound> = parent.flowing().collect();
+    let children = measured(parent)?;
     match parent.props.layout? {
         _ if children.is_empty() => Some(0.0),
         Arrange::Row => {

@@ -14,13 +14,15 @@ mod flow;
 mod ink_saver;
 mod look;
 mod marks;
-mod page;
 mod paint;
 mod pieces;
+mod sheet;
+mod stationery;
 mod survey;
 
-pub use page::{Stationery, sheet};
 pub use pieces::{blanks, deck, plain_back};
+pub use sheet::sheet;
+pub use stationery::Stationery;
 
 use crate::geom::Mm;
 use crate::progress::Progress;

@@ -10,17 +10,17 @@ use super::auto::Auto;
 use super::face::{self, Surface};
 use super::faults::{self, Fault};
 use crate::art::Art;
-use crate::diag::{Report, Result};
+use crate::diag::{Level, Report, Result};
 use crate::expr::{Nested, Scope, Value};
 use crate::frame::Frame;
 use crate::game::{Card, Deck, Game, Reference};
+use crate::parallel;
 use crate::piece::{Face, Piece, Side, Stack};
 use crate::template::Template;
 
 /// The built-in template for a deck that names none.
 fn default_template(deck: &Deck) -> Reference {
-    let is_token = deck.style.outline != crate::piece::Outline::Rect
-        || deck.style.size.width.max(deck.style.size.height) <= 40.0;
+    let is_token = deck.style.outline.is_token(deck.style.size);
     Reference {
         name: if is_token { "auto-token" } else { "auto" }.to_owned(),
         span: deck.span.clone(),
@@ -77,7 +77,9 @@ impl<'a> Faces<'a> {
         let read = template.names();
         let auto = read.contains(&"auto").then(|| Auto::new(deck, game.about("color"), art));
         let reads = (auto.is_none() && !read.contains(&"card")).then(|| {
-            deck.field_names()
+            deck.readable
+                .iter()
+                .map(|name| &**name)
                 .chain(["count"])
                 .filter(|field| read.contains(field))
                 .map(str::to_owned)
@@ -181,7 +183,7 @@ impl<'a> Faces<'a> {
                 .map_err(|error| error.about(self.deck.card_subject(*card)).at(&self.deck.span))
         };
         let drawn: Vec<(Arc<Face>, Vec<Fault>)> =
-            report.keep(distinct.par_iter().map(draw).collect())?;
+            report.keep(parallel::try_map(&distinct, draw))?;
         let faults = cards
             .iter()
             .zip(&places)
@@ -199,14 +201,21 @@ pub fn deck(
     options: &Options,
     report: &mut Report,
 ) -> Option<Stack> {
-    let cards: Vec<usize> =
-        (0..deck.cards.len()).filter(|card| deck.cards[*card].count > 0).collect();
-    let mut side =
-        |side: Side| Faces::new(game, deck, side, art, report)?.of(&cards, art, options, report);
-    let (fronts, backs) = (
-        side(Side::Front),
-        if deck.style.back.is_some() { side(Side::Back) } else { Some(Vec::new()) },
-    );
+    let cards: Vec<usize> = deck.printed();
+    let sides = [Some(Side::Front), deck.style.back.as_ref().map(|_| Side::Back)];
+    let sides: Vec<_> =
+        sides.into_iter().flatten().map(|side| Faces::new(game, deck, side, art, report)).collect();
+    if let Some(templates) =
+        sides.iter().map(|faces| Some(&faces.as_ref()?.template)).collect::<Option<Vec<_>>>()
+    {
+        report.extend(
+            Template::unused(&templates, &deck.style.with)
+                .into_iter()
+                .map(|error| error.with_level(Level::Warning)),
+        );
+    }
+    let mut drawn = sides.iter().map(|faces| faces.as_ref()?.of(&cards, art, options, report));
+    let (fronts, backs) = (drawn.next()?, drawn.next().unwrap_or(Some(Vec::new())));
     let mut backs = backs?.into_iter();
     let piece = |(card, front): (usize, Arc<Face>)| Piece {
         card: Some(card),

@@ -13,13 +13,15 @@ const LEAST_DPI: f32 = 150.0;
 /// Light grey on white is 1.6, and white on orange 2.5 to 3.
 pub const LEAST_CONTRAST: f32 = 2.2;
 /// Letters may pass a line by this much, since their boxes are only close.
-const TOLERANCE: Mm = 0.15;
+pub const TOLERANCE: Mm = 0.15;
 
 /// The corners of a box on the piece, which may be turned.
 pub type Quad = [Point; 4];
 
 pub struct Survey<'a> {
     surface: &'a Surface<'a>,
+    /// Of text, in points.
+    pub least_size: Option<f32>,
     /// Bottom first.
     grounds: Vec<Ground>,
     texts: Vec<Text<'a>>,
@@ -48,6 +50,7 @@ impl<'a> Survey<'a> {
     pub fn new(surface: &'a Surface<'a>) -> Self {
         Self {
             surface,
+            least_size: surface.min_font_size,
             grounds: Vec::new(),
             texts: Vec::new(),
             spaces: Vec::new(),
@@ -69,6 +72,28 @@ impl<'a> Survey<'a> {
             clip,
             color,
         }));
+    }
+
+    /// Looks for text that an opaque fill is drawn over.
+    pub fn hides(&mut self, area: &Area, transform: Transform, clip: Option<Rect>, span: &Span) {
+        let Some(inverse) = transform.invert().filter(|_| !matches!(area, Area::Within(_))) else {
+            return;
+        };
+        let is_under = |[a, _, c, _]: &Quad| {
+            let along = [0.15, 0.5, 0.85]
+                .map(|share| Point::new(a.x + (c.x - a.x) * share, a.y + (c.y - a.y) * share));
+            along.into_iter().any(|point| {
+                clip.is_none_or(|clip| clip.contains(point)) && area.may_hold(point.mapped(inverse))
+            })
+        };
+        if let Some(text) =
+            self.texts.iter().rev().take(100).find(|text| text.lines.iter().any(is_under))
+        {
+            let warning = Diagnostic::warning("overlap", "text is hidden under a later fill").hint(
+                format!("Layers are drawn in order. Move the one at {span} above the text's."),
+            );
+            self.faults.push(Fault::new(warning, text.span).beside(text.source));
+        }
     }
 
     /// The plain colour that the piece has at `point` so far, if it has one.
@@ -105,28 +130,33 @@ impl<'a> Survey<'a> {
             .hint("A cut that is a little off would take some of it. Move it in, or give the layer safe = false.")
     }
 
-    /// `size` is in points on the paper. `clip` is the box that it is cut off at, if any.
+    /// `size` is in points on the paper. `clip` is what it is cut off at, if any.
     pub fn text(
         &mut self,
         text: Text<'a>,
         color: Option<Color>,
         size: f32,
         safe: bool,
-        clip: Option<Rect>,
+        clip: Option<Area>,
     ) {
         let clipped = |quad: &Quad| {
-            clip.is_some_and(|clip| {
-                !quad.iter().all(|corner| clip.grown(TOLERANCE).contains(*corner))
-            })
+            clip.as_ref().is_some_and(|clip| !quad.iter().all(|corner| clip.may_hold(*corner)))
         };
         let mut found = Vec::new();
-        if text.lines.iter().any(|line| clipped(line) || !self.is_inside(line, 0.0)) {
-            let hint =
-                "Move the layer in, or make it smaller. If that is meant, give it decor = true.";
+        let hint = "Move the layer in, or make it smaller. If that is meant, give it decor = true.";
+        if text.lines.iter().any(|line| !self.is_inside(line, 0.0)) {
             found.push(
                 Diagnostic::error(
                     "safe-zone",
                     "text is outside the safe zone and runs past the edge, where it is cut off",
+                )
+                .hint(hint),
+            );
+        } else if text.lines.iter().any(clipped) {
+            found.push(
+                Diagnostic::error(
+                    "overflow",
+                    "text is cut off by a layer that it is in, which has clip = true",
                 )
                 .hint(hint),
             );
@@ -146,8 +176,8 @@ impl<'a> Survey<'a> {
             );
             found.push(Diagnostic::warning("contrast", message).hint(hint));
         }
-        if let Some(least) = self.surface.min_font_size.filter(|least| size < least - 0.01) {
-            let message = format!("text is smaller than the game's min_font_size of {least} pt");
+        if let Some(least) = self.least_size.filter(|least| size < least - 0.01) {
+            let message = format!("text is smaller than {least} pt");
             found.push(
                 Diagnostic::warning("small-text", message).hint(format!(
                     "It is {} pt. Shorten it, or give it more room.",

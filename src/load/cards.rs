@@ -12,7 +12,12 @@ pub fn written(node: &Node, default_count: usize, report: &mut Report) -> Card {
     let count = node.get("count").and_then(|given| report.keep(count(&given.value(), &given.span)));
     let fields =
         node.entries().filter(|field| &*field.key != "count").map(Field::from_node).collect();
-    Card { count: count.unwrap_or(default_count), fields, span: node.span.clone() }
+    Card {
+        count: count.unwrap_or(default_count),
+        has_count: count.is_some(),
+        fields,
+        span: node.span.clone(),
+    }
 }
 
 pub fn count(value: &Value, span: &Span) -> Result<usize> {
@@ -54,7 +59,7 @@ pub fn whole_number(node: &Node, range: RangeInclusive<usize>) -> Result<usize> 
 /// Gives a card a field, or its count. An undefined value leaves the card without the field.
 pub fn assign(card: &mut Card, field: Field) -> Result<()> {
     if &*field.name == "count" {
-        card.count = count(&field.value, &field.span)?;
+        (card.count, card.has_count) = (count(&field.value, &field.span)?, true);
     } else if !field.value.is_undefined() && !field.value.is_none() {
         card.set(field);
     }
@@ -86,7 +91,7 @@ pub fn look_up(cards: &mut [Card], link: &Node, game: &Game, report: &mut Report
             continue;
         };
         for (name, value) in expr::entries(row) {
-            if card.filled(name).is_none() {
+            if card.filled(name).is_none() && !(name == "count" && card.has_count) {
                 budget::spend(1)
                     .and_then(|()| assign(card, Field::new(name, value.clone(), &span)))
                     .map_err(|error| error.at(&span))?;

@@ -4,15 +4,12 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use super::generate::Generator;
-use super::{Files, cards, keys, reference, table, tuck_box};
+use super::{Files, cards, keys, style, table, tuck_box};
 use crate::diag::{Diagnostic, Report, Result};
 use crate::document::{self, Formulas, Node};
-use crate::expr::{self, Condition, Nested, budget};
-use crate::game::{Card, Deck, Game, MOST_PIECES, Style, too_many_pieces, unknown_deck};
-use crate::geom::Size;
-use crate::piece::Outline;
+use crate::expr::{Condition, Nested, budget};
+use crate::game::{Card, Deck, Game, MOST_PIECES, too_many_pieces, unknown_deck};
 use crate::spreadsheet::{Format, Options};
-use crate::units;
 
 /// A deck with its files read and its expressions compiled, but not yet run.
 struct Plan<'a> {
@@ -72,7 +69,7 @@ impl<'a> Loader<'a> {
 
     /// `None` if it needs a deck or a file that could not be read, which is reported already.
     fn deck(&mut self, node: &'a Node, report: &mut Report) -> Result<Option<Deck>> {
-        let style = style(node, report);
+        let style = style::read(node, report);
         let Some(mut plan) = self.plan(node, report)? else { return Ok(None) };
         let exprs = plan.generators.iter().flat_map(Generator::exprs).chain(plan.computed.exprs());
         for expr in exprs.chain(plan.filter.iter().map(Condition::expr)) {
@@ -91,7 +88,8 @@ impl<'a> Loader<'a> {
         budget::bounded_for_cards(cards.len(), || plan.complete(&mut cards, self.game, report))?;
 
         let title = node.text_of("title").map_or_else(|| Deck::label(&node.key), str::to_owned);
-        let deck = Deck::new(&node.key, title, &node.key_span, style, cards, &plan.rows.labels);
+        let mut deck = Deck::new(&node.key, title, &node.key_span, style, cards, &plan.rows.labels);
+        style::describe_fields(&mut deck, node, report);
         let pieces: usize = self.game.decks.iter().chain([&deck]).map(Deck::total).sum();
         if pieces.max(entries + deck.cards.len()) > MOST_PIECES {
             return Err(too_many_pieces(&format!(
@@ -153,7 +151,8 @@ impl<'a> Loader<'a> {
                     sheet: node.text_of("sheet").or(given.sheet.as_deref()),
                     count_column: node.text_of("count_column").or(given.count_column.as_deref()),
                 };
-                let Some(rows) = table::read(&file, format, &options, report) else {
+                let Some(rows) = table::read(&file, format, &options, plan.default_count, report)
+                else {
                     return Ok(None);
                 };
                 plan.rows.cards.extend(rows.cards);
@@ -216,7 +215,7 @@ impl Plan<'_> {
             for field in cards
                 .iter_mut()
                 .flat_map(|card| &mut card.fields)
-                .filter(|field| field.value.is_number())
+                .filter(|field| field.value.is_number() && !field.text().contains(','))
             {
                 field.typed = Some(field.text().replace('.', ",").into());
             }
@@ -225,8 +224,11 @@ impl Plan<'_> {
     }
 
     fn check_names(&self, cards: &[Card], game: &Game, report: &mut Report) {
-        let fields: indexmap::IndexSet<&str> =
-            cards.iter().flat_map(|card| &card.fields).map(|field| &*field.name).collect();
+        let fields: indexmap::IndexSet<&str> = cards
+            .iter()
+            .flat_map(|card| &card.fields)
+            .map(|field| field.alias.as_deref().unwrap_or(&field.name))
+            .collect();
         let mut known: Vec<&str> =
             fields.into_iter().chain(["count", "card", "index"]).chain(game.names()).collect();
         let owner = format!("deck \"{}\"", self.node.key);
@@ -235,52 +237,4 @@ impl Plan<'_> {
             self.filter.iter().flat_map(|filter| filter.expr().unknown_names(&known, &owner)),
         );
     }
-}
-
-fn style(node: &Node, report: &mut Report) -> Style {
-    use Outline::{Drawn, Hex, Rect, Round};
-    let shapes = [
-        ("rect", Rect),
-        ("square", Rect),
-        ("round", Round),
-        ("circle", Round),
-        ("hex", Hex),
-        ("drawn", Drawn),
-    ];
-    let outline =
-        node.get("shape").and_then(|shape| report.keep(shape.choice(&shapes))).unwrap_or(Rect);
-    let size = match node.get("size") {
-        Some(given) => report.keep(size(given, outline)),
-        None => matches!(outline, Round | Hex).then(|| token(25.0, outline)),
-    };
-    let size = size.unwrap_or(units::POKER);
-    let size =
-        if node.flag_of("landscape") == Some(true) { size.portrait().turned() } else { size };
-    Style {
-        size,
-        outline,
-        template: node.get("template").and_then(reference),
-        back: node.get("back").and_then(reference),
-        with: Formulas::new(node.entries_of("with"), report),
-        safe: node
-            .get("safe")
-            .and_then(|safe| report.keep(safe.mm()))
-            .unwrap_or((size.short_side() * 0.07).min(3.0)),
-        cut_lines: node
-            .flag_of("cut_lines")
-            .unwrap_or(outline != Rect || size.width.max(size.height) <= 40.0),
-    }
-}
-
-fn size(node: &Node, outline: Outline) -> Result<Size> {
-    let size = match node.mm() {
-        Ok(width) => units::usable(token(width, outline)),
-        Err(_) => units::parse_size(&expr::show(&node.value()), units::CARDS),
-    };
-    size.map_err(|message| node.invalid(message))
-}
-
-/// A regular piece of this width. A hexagon's is measured across its flat sides.
-fn token(width: f32, outline: Outline) -> Size {
-    Size::new(width, if outline == Outline::Hex { width * 2.0 / 3f32.sqrt() } else { width })
 }

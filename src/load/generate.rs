@@ -79,7 +79,7 @@ impl Generator {
             .iter()
             .flatten()
             .flat_map(|item| &item.fields)
-            .map(|field| &*field.name)
+            .map(|field| field.alias.as_deref().unwrap_or(&field.name))
             .collect();
         known.extend(
             given.into_iter().chain(self.lists.iter().map(|(node, _)| &*node.key)).chain(["count"]),
@@ -113,7 +113,8 @@ impl Generator {
             chosen.insert(0, &items[number % items.len()]);
             number /= items.len();
         }
-        let mut card = Card { count, fields: Vec::new(), span: self.node.span.clone() };
+        let mut card =
+            Card { count, has_count: false, fields: Vec::new(), span: self.node.span.clone() };
         let mut names: Vec<(Arc<str>, Value)> = Vec::new();
         for (item, (node, _)) in chosen.iter().zip(&self.lists) {
             budget::spend(4 * item.fields.len())?;

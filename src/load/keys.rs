@@ -49,6 +49,17 @@ const DECK: Keys = &[
     key("source", Texts, "More cards, from .toml, .csv, .tsv or .xlsx files."),
     key("sheet", Text, "The sheet of an .xlsx source."),
     key("count_column", Text, "The column of a spreadsheet that holds the copies."),
+    key(
+        "roles",
+        Named(&Text),
+        "role = \"field\": which field is the title, cost, kind, text, flavor, icon, image or color.",
+    ),
+    key(
+        "labels",
+        Named(&Text),
+        "field = \"Label\": what built-in templates and tables call a field.",
+    ),
+    key("hide", Texts, "Fields that the built-in templates leave off the card."),
     key("decimal_comma", Flag, "Print 1.5 as 1,5."),
     CARDS,
     GENERATE,

@@ -3,9 +3,12 @@
 mod cards;
 mod deck;
 mod generate;
+mod ids;
+mod include;
 pub mod keys;
 mod locate;
 mod rule;
+mod style;
 mod table;
 mod tuck_box;
 
@@ -16,16 +19,14 @@ pub use locate::{Location, locate};
 
 use crate::diag::{Diagnostic, Report, Result, Source, Span, did_you_mean};
 use crate::document::{self, Formulas, Node};
-use crate::expr::{self, Value, budget};
+use crate::expr::{self, Value};
 use crate::game::{DEFAULT_VARIANT, Deck, Game, Reference, Rulebook, Sheet};
 use crate::print::Choices;
 use crate::world::{File, GAME_FILE, World};
 
-pub const RULES_FILE: &str = "rules.md";
+const RULES_FILE: &str = "rules.md";
 /// The lists that an including file or a variant adds to, rather than replaces.
 const GROWING: &[&str] = &["cards", "generate", "checks"];
-/// The names of files that `build` writes for itself.
-const RESERVED_IDS: &[&str] = &["rules", "rules-booklet", "print-all", "changes", "selection"];
 
 /// What the command line says about reading spreadsheets.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -55,7 +56,7 @@ impl Files {
     ) -> Option<Self> {
         let root = match &location.list {
             Some(list) => bare_list(&location.id, list, world),
-            None => read_with_includes(world, GAME_FILE, &mut Vec::new(), &mut 0, report),
+            None => include::read_with_includes(world, GAME_FILE, &mut Vec::new(), &mut 0, report),
         };
         Some(Self {
             world: world.clone(),
@@ -88,7 +89,10 @@ impl Files {
         let mut game = Game {
             id: self.id.clone(),
             info: expr::table(info.chain([("id", self.id.as_str().into())])),
-            theme: ["color", "icon", "font"].into_iter().filter_map(|key| Some((key, reference(about?.get(key)?)?))).collect(),
+            theme: ["color", "icon", "font"]
+                .into_iter()
+                .filter_map(|key| Some((key, reference(about?.get(key)?)?)))
+                .collect(),
             title,
             span: Span::file(&root.span.source.name),
             variant: variant.to_owned(),
@@ -106,7 +110,8 @@ impl Files {
             notes: Vec::new(),
             decks_value: OnceLock::new(),
         };
-        check_names(&root, report);
+        ids::check(&root, report);
+        ids::check_variants(&self.root, report);
         deck::load_all(self, &root, &mut game, report);
         game.rules = root
             .items_of("checks")
@@ -142,7 +147,7 @@ impl Files {
                     .at(&Span::file(&root.span.source.name))
                     .hint(did_you_mean(name, self.variants()))
                 })?;
-            check_id(&variant, &[DEFAULT_VARIANT, "png", "tts"])?;
+
             root.merge(variant, GROWING);
         }
         Ok(root)
@@ -189,41 +194,6 @@ fn bare_list(id: &str, list: &str, world: &World) -> Result<Node> {
     Ok(root)
 }
 
-/// `chain` is the files that are being included, and `read` counts all so far.
-fn read_with_includes(
-    world: &World,
-    path: &str,
-    chain: &mut Vec<File>,
-    read: &mut usize,
-    report: &mut Report,
-) -> Result<Node> {
-    let file = world.find(path)?;
-    *read += 1;
-    if chain.iter().any(|outer| outer.path == file.path) {
-        return Err(document::cycle(
-            "these files include each other",
-            chain.iter().chain([&file]).map(|file| &*file.name),
-        ));
-    } else if *read > budget::NESTING {
-        return Err(budget::too_deep("these includes are"));
-    }
-    let mut own = document::read(&file.text()?, keys::FILE, report)?;
-    let Some(includes) = own.remove("include") else { return Ok(own) };
-    chain.push(file);
-    let mut root = Node { data: document::Data::Table(Default::default()), ..own.clone() };
-    for include in includes.items() {
-        let path = include.as_str().unwrap_or_default();
-        root.merge(
-            read_with_includes(world, path, chain, read, report)
-                .map_err(|error| error.at(&include.span))?,
-            GROWING,
-        );
-    }
-    chain.pop();
-    root.merge(own, GROWING);
-    Ok(root)
-}
-
 /// The `[print]` table of the user's own file, if they have one.
 pub fn config(path: &Path, report: &mut Report) -> Choices {
     let read =
@@ -252,53 +222,4 @@ fn sheet(node: &Node, report: &mut Report) -> Option<Sheet> {
         landscape: node.flag_of("landscape").unwrap_or(false),
         id,
     })
-}
-
-/// Ids become file names, so they must be plain and must not meet, even where case is ignored.
-fn check_names(root: &Node, report: &mut Report) {
-    let mut taken: Vec<String> = RESERVED_IDS.iter().map(|id| (*id).to_owned()).collect();
-    for deck in root.entries_of("decks") {
-        taken.extend(
-            ["backs", "full", "box"].map(|suffix| format!("{}-{suffix}", deck.key.to_lowercase())),
-        );
-    }
-    for node in root.entries_of("decks").chain(root.entries_of("sheets")) {
-        report.keep(check_id(node, &taken));
-        taken.push(node.key.to_lowercase());
-    }
-    for node in root
-        .entries_of("values")
-        .filter(|node| ["game", "decks", "variant", "card", "count"].contains(&&*node.key))
-    {
-        let message = format!("\"{}\" is a name that Deckle gives a value of its own", node.key);
-        report.push(
-            Diagnostic::error("invalid-id", message)
-                .at(&node.key_span)
-                .hint("Choose another name."),
-        );
-    }
-}
-
-fn check_id(node: &Node, taken: &[impl AsRef<str>]) -> Result<()> {
-    let id = node.key.to_lowercase();
-    let plain = id.starts_with(char::is_alphanumeric)
-        && id.chars().all(|c| c.is_alphanumeric() || c == '-' || c == '_');
-    let port = id.len() == 4
-        && (id.starts_with("com") || id.starts_with("lpt"))
-        && id.ends_with(|c: char| c.is_ascii_digit());
-    let (problem, hint) = if !plain || id.len() > 100 {
-        (
-            "cannot be an id, because ids name files",
-            "Use up to 100 letters, digits, - and _. For a longer name set title.",
-        )
-    } else if port || ["con", "prn", "aux", "nul"].contains(&&*id) {
-        ("cannot be an id, because Windows allows no file of that name", "Choose another id.")
-    } else if taken.iter().any(|taken| taken.as_ref() == id) {
-        ("cannot be an id, because another output has that name", "Choose another id.")
-    } else {
-        return Ok(());
-    };
-    Err(Diagnostic::error("invalid-id", format!("\"{}\" {problem}", node.key))
-        .at(&node.key_span)
-        .hint(hint))
 }

@@ -11,9 +11,13 @@ pub fn read(node: &Node, root: &Node, game: &Game, report: &mut Report) -> Optio
     if !report.keep(applies(node, game))? {
         return None;
     }
-    let id = node
-        .get("deck")
-        .ok_or_else(|| useless(node, "it names no deck", "Add deck = \"…\" with a deck's id."));
+    let id = node.get("deck").ok_or_else(|| {
+        wrong(
+            node,
+            "this check names no deck",
+            &format!("Add deck = \"{}\".", game.decks.first().map_or("…", |deck| &deck.id)),
+        )
+    });
     let id = report.keep(id)?;
     let deck = game.deck(id.as_str()?).map_err(|error| error.at(&id.span));
     if deck.is_err()
@@ -127,14 +131,31 @@ fn figure(node: &Node, sum: Option<String>, game: &Game) -> Result<Figure> {
 fn can_fail(rule: &Rule, node: &Node, deck: &Deck) -> Result<()> {
     let bounds: Vec<&Bound> = [&rule.exactly, &rule.min, &rule.max].into_iter().flatten().collect();
     let has_figure = !bounds.is_empty() || rule.equal.is_some();
+    let is_only_floor = bounds.len() == 1
+        && rule.equal.is_none()
+        && rule.unique.is_none()
+        && rule.same_back.is_none();
     let is_chance = matches!(rule.figure, Figure::Chance { .. });
     if !has_figure
         && (rule.unique.is_none() && rule.same_back.is_none()
             || !matches!(rule.figure, Figure::Count))
     {
         Err(useless(node, "it has no bound", "Add exactly, min or max."))
+    } else if is_only_floor
+        && !matches!(rule.figure, Figure::Sum(_))
+        && rule.min.as_ref().is_some_and(|min| min.value == 0.0)
+    {
+        Err(useless(node, "nothing is less than its min", "Raise min, or add max."))
     } else if rule.equal.is_some() && rule.per.is_empty() {
         Err(useless(node, "equal has no groups to compare", "Add per = \"…\" with a field's name."))
+    } else if let Some(field) = rule.per.iter().find(|field| {
+        *field != "count" && deck.cards.iter().all(|card| card.filled(field).is_none())
+    }) {
+        Err(useless(
+            node,
+            &format!("\"{field}\" is empty on every card, so there are no groups"),
+            "Fill it in, or take out per.",
+        ))
     } else if rule.same_back.is_some() && deck.style.back.is_none() {
         Err(useless(node, &format!("{} has no backs", deck.subject()), "Give the deck a back."))
     } else if is_chance && rule.filter.is_none() && rule.per.is_empty() {

@@ -17,7 +17,13 @@ pub struct Rows {
     pub note: String,
 }
 
-pub fn read(file: &File, format: Format, options: &Options, report: &mut Report) -> Option<Rows> {
+pub fn read(
+    file: &File,
+    format: Format,
+    options: &Options,
+    default_count: usize,
+    report: &mut Report,
+) -> Option<Rows> {
     let bytes =
         report.keep(file.bytes(TEXT_LIMIT).map_err(|error| error.at(&Span::file(&file.name))))?;
     let source = Source::new(&file.name, "");
@@ -30,19 +36,28 @@ pub fn read(file: &File, format: Format, options: &Options, report: &mut Report)
     let names: Vec<Arc<str>> =
         table.columns.iter().map(|column| column.name.as_str().into()).collect();
     let title = Roles::named_title(&names);
+    let has_count = table.count_column.is_some();
+    let aliases: Vec<_> = names.iter().map(|name| Field::alias_of(name)).collect();
     let note = note(&file.name, &table);
     let cards = table.rows.into_iter().map(|row| {
-        let fields =
-            row.cells.iter().zip(&table.columns).zip(&names).map(|((cell, column), name)| {
+        let fields = row.cells.iter().zip(&table.columns).zip(names.iter().zip(&aliases)).map(
+            |((cell, column), (name, alias))| {
                 let (value, typed) = value(cell, Some(name) == title.as_ref());
                 Field {
                     name: name.clone(),
+                    alias: alias.clone(),
                     value,
                     typed,
                     span: source.cell(row.line, column.number),
                 }
-            });
-        Card { count: row.count as usize, fields: fields.collect(), span: source.cell(row.line, 1) }
+            },
+        );
+        Card {
+            count: if has_count { row.count as usize } else { default_count },
+            has_count,
+            fields: fields.collect(),
+            span: source.cell(row.line, 1),
+        }
     });
     let cards = cards.collect();
     Some(Rows {

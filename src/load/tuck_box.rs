@@ -54,6 +54,7 @@ pub fn new(deck: &Deck, node: &Node, game: &Game) -> Result<Option<Deck>> {
     ];
     let card = Card {
         count: 1,
+        has_count: true,
         fields: fields.map(|(name, value)| Field::new(name, value, &node.span)).into(),
         span: node.span.clone(),
     };

@@ -8,11 +8,11 @@ use super::watch::Watcher;
 use crate::build::Request;
 use crate::diag::{Diagnostic, Result};
 use crate::load::Location;
+use crate::parallel::STACK;
 use crate::world::lock;
 
 const USUAL_PORT: u16 = 7878;
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; frame-ancestors 'none'";
-const STACK: usize = 32 << 20;
 
 pub struct Server {
     http: tiny_http::Server,

@@ -27,12 +27,13 @@ pub struct Shown {
     pub fanned: bool,
     /// Of one card.
     pub width: Option<Mm>,
-    pub names: String,
+    /// The title of each entry, however many of its sides are shown.
+    pub names: Vec<String>,
 }
 
 impl Shown {
     pub fn markdown(&self, index: usize) -> String {
-        format!("![{}]({SCHEME}{index})", escape(&self.names))
+        format!("![{}]({SCHEME}{index})", escape(&self.names.join(", ")))
     }
 }
 
@@ -122,6 +123,9 @@ impl<'a> Call<'a> {
                 test.expr().unknown_names(&self.game.names_with(deck), &deck.subject())
             })
             .next();
+        if let Some((typed, meant)) = test.as_ref().and_then(|test| deck.misspelled(test)) {
+            return Err(format!("no card has \"{typed}\". Did you mean \"{meant}\"?"));
+        }
         unknown.map_or_else(|| deck.matching(test.as_ref(), self.game), Err).map_err(said)
     }
 
@@ -149,7 +153,7 @@ impl<'a> Call<'a> {
                 .collect();
             let (first, _) = *found.first().ok_or_else(|| {
                 format!(
-                    "there is no card \"{title}\". {}",
+                    "there is no card \"{title}\" with copies. {}",
                     did_you_mean(title, known.iter().map(String::as_str))
                 )
             })?;
@@ -166,10 +170,9 @@ impl<'a> Call<'a> {
         let cards: Vec<_> =
             self.groups()?.into_iter().flat_map(|group| group.into_iter().take(most)).collect();
         if cards.is_empty() {
-            Err(format!(
-                "there is no card where {}",
-                self.text("where").unwrap_or("count > 0".to_owned())
-            ))
+            Err(self.text("where").map_or("this deck has no cards".to_owned(), |test| {
+                format!("there is no card where {test}")
+            }))
         } else {
             Ok(cards)
         }
@@ -203,14 +206,7 @@ impl<'a> Call<'a> {
         let amount = |(deck, card): (&Deck, usize)| {
             let Some(field) = &field else { return Ok(deck.cards[card].count as f64) };
             deck.require_field(field).map_err(said)?;
-            let value = deck.cards[card]
-                .get(field)
-                .filter(|value| !expr::is_blank(value))
-                .unwrap_or(0.into());
-            let number = expr::as_number(&value).ok_or_else(|| {
-                format!("{}: \"{field}\" is not a number", deck.card_subject(card))
-            })?;
-            Ok(number * deck.cards[card].count as f64)
+            deck.amount(card, field).map_err(said)
         };
         self.groups()?.concat().into_iter().map(amount).sum::<Called<f64>>().map(expr::number)
     }
@@ -347,7 +343,7 @@ impl<'a> Call<'a> {
             .flat_map(|(deck, card)| sides.iter().map(|side| (deck.id.clone(), *card, *side)))
             .collect();
         budget::spend(1000 * cards.len()).map_err(said)?;
-        let picture = Shown { cards, fanned, width, names: names.join(", ") };
+        let picture = Shown { cards, fanned, width, names };
         let mut shown = lock(self.shown);
         let markdown = picture.markdown(shown.len());
         shown.push(picture);

@@ -45,7 +45,7 @@ fn cut_out(face: &Face, outline: Outline, scale: f32) -> Arc<Frame> {
 }
 
 /// Held as in a hand: each card shows the top left corner of the one before.
-pub fn fan(cards: &[Arc<Frame>]) -> Frame {
+fn fan(cards: &[Arc<Frame>]) -> Frame {
     let step = (50.0 / cards.len() as f32).min(11.0);
     let turned = cards.iter().enumerate().map(|(index, card)| {
         let pivot = Point::new(card.size.width / 2.0, card.size.height * 2.1);
@@ -112,13 +112,11 @@ impl Figure {
             ))
         };
         let cards = shown.cards.iter().map(card).collect::<Option<Vec<_>>>()?;
-        let names = shown
-            .names
-            .split(", ")
-            .map(str::to_owned)
-            .chain(std::iter::repeat(shown.names.clone()));
+        let names = shown.names.iter().flat_map(|name| {
+            std::iter::repeat_n(name.clone(), shown.cards.len() / shown.names.len())
+        });
         let parts = if shown.fanned {
-            vec![(Arc::new(fan(&cards)), shown.names.clone())]
+            vec![(Arc::new(fan(&cards)), shown.names.join(", "))]
         } else {
             cards.into_iter().zip(names).collect()
         };

@@ -20,10 +20,19 @@ pub struct Filled {
 
 pub fn fill(game: &Arc<Game>, source: &Arc<Source>, report: &mut Report) -> Option<Filled> {
     let shown = Arc::new(Mutex::new(Vec::new()));
-    let options = expr::Options { functions: calls::all(game, &shown), escape };
+    let functions = calls::all(game, &shown);
+    let hint = format!(
+        "Calls have brackets: {}().",
+        functions.iter().map(|(name, _)| *name).collect::<Vec<_>>().join("(), ")
+    );
+    let options = expr::Options { functions, escape };
     let expr =
         report.keep(Expr::document(&source.text, &source.bytes(0..source.text.len()), options))?;
-    let mut unknown = expr.unknown_names(&game.names(), "the rulebook");
+    let mut unknown: Vec<_> = expr
+        .unknown_names(&game.names(), "the rulebook")
+        .into_iter()
+        .map(|error| error.hint(&hint))
+        .collect();
     for id in expr.decks().filter(|id| game.deck(id).is_err()) {
         let at = id.as_ptr().addr() - expr.text().as_ptr().addr();
         unknown.push(
@@ -64,7 +73,10 @@ impl Filled {
     /// With each picture of cards as a line that names them, since it is no file.
     pub fn for_readers(&self) -> String {
         let caption = |text: String, (index, shown): (usize, &Shown)| {
-            text.replace(&shown.markdown(index), &format!("*Pictured: {}.*", escape(&shown.names)))
+            text.replace(
+                &shown.markdown(index),
+                &format!("*Pictured: {}.*", escape(&shown.names.join(", "))),
+            )
         };
         self.shown.iter().enumerate().fold(self.text.clone(), caption)
     }

@@ -29,16 +29,13 @@ fn escaped(text: &str) -> String {
         .replace('\'', "&#39;")
 }
 
-fn anchor(title: &str) -> String {
-    title.to_lowercase().replace(' ', "-").replace(|c: char| !c.is_alphanumeric() && c != '-', "")
-}
-
 pub fn page(game: &Game, blocks: &[Block], theme: &Theme, art: &Art) -> Result<String> {
     let mut writer = Writer {
         art,
         theme,
         rasterizer: Rasterizer::default(),
         icons: BTreeMap::new(),
+        headings: Vec::new(),
         out: String::new(),
     };
     let facts = [("players", "Players"), ("time", "Time"), ("age", "Age")]
@@ -62,20 +59,17 @@ pub fn page(game: &Game, blocks: &[Block], theme: &Theme, art: &Art) -> Result<S
         line("subtitle"),
         line("author")
     );
-    let chapters: Vec<String> = blocks
-        .iter()
-        .filter_map(
-            |block| if let Block::Heading(1, text) = block { Some(text.plain()) } else { None },
-        )
-        .collect();
-    if chapters.len() > 3 {
-        let links: String = chapters
-            .iter()
-            .map(|title| format!("<a href=\"#{}\">{}</a> ", anchor(title), escaped(title)))
-            .collect();
-        writer.out += &format!("<nav aria-label=\"Contents\">{links}</nav>\n");
-    }
+    let top = writer.out.len();
     writer.blocks(blocks)?;
+    let chapters = writer.headings.iter().filter(|(level, ..)| *level == 1);
+    let links: Vec<String> = chapters
+        .map(|(_, title, id)| format!("<a href=\"#{id}\">{}</a>", escaped(title)))
+        .collect();
+    if links.len() > 3 {
+        writer
+            .out
+            .insert_str(top, &format!("<nav aria-label=\"Contents\">{}</nav>\n", links.join(" ")));
+    }
 
     let font = &theme.headings.chain(true, false).first.font;
     let face = (font.bundled && font.bytes().len() < LARGEST_FONT).then(|| {
@@ -111,6 +105,8 @@ struct Writer<'a> {
     rasterizer: Rasterizer,
     /// The paths of the bundled icons that were used.
     icons: BTreeMap<String, &'static str>,
+    /// Each heading's level, text and id.
+    headings: Vec<(usize, String, String)>,
     out: String,
 }
 
@@ -122,12 +118,26 @@ impl Writer<'_> {
         Ok(())
     }
 
+    /// As on GitHub, so that links within rules.md work in both.
+    fn anchor(&mut self, level: usize, title: String) -> String {
+        let id = title
+            .to_lowercase()
+            .replace(' ', "-")
+            .replace(|c: char| !c.is_alphanumeric() && c != '-', "");
+        let earlier = self.headings.iter().filter(|(_, known, _)| *known == title).count();
+        let id = if earlier > 0 { format!("{id}-{earlier}") } else { id };
+        self.headings.push((level, title, id.clone()));
+        id
+    }
+
     fn blocks(&mut self, blocks: &[Block]) -> Result<()> {
         blocks.iter().try_for_each(|block| match block {
-            Block::Heading(level, text) => self.element(
-                &format!("h{} id=\"{}\"", (level + 1).min(6), anchor(&text.plain())),
-                |html| html.text(text),
-            ),
+            Block::Heading(level, text) => {
+                let id = self.anchor(*level, text.plain());
+                self.element(&format!("h{} id=\"{id}\"", (level + 1).min(6)), |html| {
+                    html.text(text)
+                })
+            }
             Block::Paragraph(text) => self.element("p dir=\"auto\"", |html| html.text(text)),
             Block::Code(text) => self.element("pre", |html| html.text(text)),
             Block::List(start, items) => self.element(

@@ -168,14 +168,21 @@ impl Reader<'_> {
             Tag::CodeBlock(_) => blocks.push(Block::Code(Text::new(self.raw().trim_end(), at))),
             Tag::HtmlBlock => {
                 let html = self.raw();
-                match html.trim().strip_prefix("<!--").and_then(|comment| comment.split_once("-->"))
+                let (mut shown, mut rest) = (String::new(), html.as_str());
+                while let Some((before, (comment, after))) = rest
+                    .split_once("<!--")
+                    .and_then(|(before, open)| Some((before, open.split_once("-->")?)))
                 {
-                    Some((comment, "")) => blocks.extend(
+                    blocks.extend(
                         (comment.replace([' ', '-'], "") == "pagebreak")
                             .then_some(Block::PageBreak),
-                    ),
-                    _ if is_line_break(html.trim()) => {}
-                    _ => blocks.push(Block::Paragraph(Text::new(html.trim(), at))),
+                    );
+                    shown += before;
+                    rest = after;
+                }
+                shown += rest;
+                if !shown.trim().is_empty() && !is_line_break(shown.trim()) {
+                    blocks.push(Block::Paragraph(Text::new(shown.trim(), at)));
                 }
             }
             _ => blocks.extend(self.blocks(depth + 1)?),

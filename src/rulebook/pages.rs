@@ -106,12 +106,9 @@ impl<'a> Binder<'a> {
         let mut section = "";
         for slices in &pages {
             let headings = || slices.iter().filter_map(|slice| slice.heading.as_ref());
-            let chapter =
-                |(level, title): &'_ (usize, String)| (*level == 1).then_some(title.len());
-            let starts_with = slices
-                .first()
-                .and_then(|slice| slice.heading.as_ref())
-                .filter(|heading| chapter(heading).is_some());
+            let is_chapter = |(level, _): &&(usize, String)| *level == 1;
+            let starts_with =
+                slices.first().and_then(|slice| slice.heading.as_ref()).filter(is_chapter);
             let names = numbers(
                 book.len() + 1,
                 pages.len() + 1,
@@ -126,9 +123,7 @@ impl<'a> Binder<'a> {
                 report,
             );
             self.draw(slices, &mut frame);
-            section = headings()
-                .rfind(|heading| chapter(heading).is_some())
-                .map_or(section, |(_, title)| title);
+            section = headings().rfind(is_chapter).map_or(section, |(_, title)| title);
             book.push(Page {
                 bookmarks: headings()
                     .filter(|(level, _)| *level <= 2)

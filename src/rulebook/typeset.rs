@@ -17,7 +17,7 @@ use crate::text::{Align, Ink, Paragraph, Style};
 
 const LEADING: f32 = 1.36;
 const INDENT: Mm = 5.5;
-pub const ASIDE_PADDING: Mm = 3.0;
+const ASIDE_PADDING: Mm = 3.0;
 /// A box or a table no taller than this is never split.
 const SMALL: Mm = 50.0;
 
@@ -86,26 +86,31 @@ impl Typesetter<'_> {
     }
 
     pub fn fail(&mut self, error: Diagnostic, at: usize) {
-        let culprit = error
-            .message
-            .split('"')
-            .nth(1)
-            .and_then(|culprit| self.filled.text.get(at..)?.find(culprit));
+        let culprit =
+            error.culprit.as_deref().and_then(|culprit| self.filled.text.get(at..)?.find(culprit));
         self.report.push(error.at(&self.filled.span(at + culprit.unwrap_or(0))).draftable());
     }
 
     /// A word that is wider than `width` is broken anywhere.
     pub fn paragraph(&mut self, text: &Text, style: Type, width: Mm) -> Option<Paragraph> {
-        let pieces: Vec<Piece> = text
-            .words
-            .iter()
-            .map(|words| Piece {
+        let mut pieces = Vec::new();
+        for (index, words) in text.words.iter().enumerate() {
+            pieces.push(Piece {
                 text: &words.text,
                 is_icon: words.is_icon,
                 bold: words.bold,
                 italic: words.italic,
-            })
-            .collect();
+            });
+            // On paper a link is of use only if its address shows.
+            let ends_link = text.words.get(index + 1).is_none_or(|next| next.link != words.link);
+            if let Some(address) = words
+                .link
+                .as_deref()
+                .filter(|link| ends_link && link.starts_with("http") && *link != words.text)
+            {
+                pieces.extend([" (", address, ")"].map(Piece::plain));
+            }
+        }
         let plain = Style {
             bold: style.bold,
             ..Style::plain(
@@ -159,11 +164,9 @@ impl Typesetter<'_> {
             );
         }
         // A line that leads in to a list or a picture stays with it.
-        lines
-            .iter_mut()
-            .last()
-            .into_iter()
-            .for_each(|last| last.keep = text.plain().ends_with(':'));
+        if let Some(last) = lines.last_mut() {
+            last.keep = text.plain().ends_with(':');
+        }
         self.slices.extend(lines);
     }
 
@@ -311,8 +314,12 @@ impl Typesetter<'_> {
         }
         let text = self.slices.len();
         self.blocks(blocks, inside);
-        self.slices.get_mut(text).into_iter().for_each(|line| line.space = 0.0);
-        self.slices.last_mut().into_iter().for_each(|line| line.keep = true);
+        if let Some(first) = self.slices.get_mut(text) {
+            first.space = 0.0;
+        }
+        if let Some(last) = self.slices.last_mut() {
+            last.keep = true;
+        }
         self.slices.push(Slice { height: 2.0, ..Slice::default() });
         self.keep_if_small(first);
         self.slices[first..]

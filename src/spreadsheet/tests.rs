@@ -216,7 +216,7 @@ fn a_list_needs_a_header_and_a_card() {
 
 #[test]
 fn a_row_of_totals_is_not_a_card() {
-    for list in ["a,2\nb,3\nc,1\nTotal,6\n", "a,2\nb,3\nc,1\n,6\n"] {
+    for list in ["a,2\nb,3\nc,1\nTotal,6\n", "a,2\nb,3\nc,\nTOTAL,7\n", "a,2\nb,3\nc,1\n,6\n"] {
         let table = csv(format!("Name,Qty\n{list}")).unwrap();
         assert_eq!((counts(&table), table.skipped_rows), (vec![2, 3, 1], vec![5]));
     }

@@ -6,7 +6,7 @@ use super::words;
 
 /// Whether the last of `rows` is a row of totals. `copies` is the number of that column.
 ///
-/// The figures must add up, so a card that is merely called "Total" stays a card.
+/// The figure must be about the sum, so a card that is merely called "Total" stays a card.
 pub fn is_last(rows: &[Line], copies: Option<usize>, decimals: Decimals) -> bool {
     let Some((last, above)) = rows.split_last() else {
         return false;
@@ -23,7 +23,13 @@ pub fn is_last(rows: &[Line], copies: Option<usize>, decimals: Decimals) -> bool
     let copies = copies.filter(|&column| last.cell(column).is_some());
     match (is_labelled, copies) {
         (Some(true), _) if above.len() < 2 => false,
-        (Some(true), Some(column)) => adds_up(column),
+        // A total that was typed is often out of date, or takes an empty cell for 1.
+        (Some(true), Some(column)) => {
+            let copies =
+                |row: &Line| row.cell(column).and_then(|cell| decimals.value(cell)).unwrap_or(1.0);
+            let is_largest = above.iter().all(|row| copies(row) < copies(last));
+            adds_up(column) || is_largest && 2.0 * copies(last) >= above.iter().map(copies).sum()
+        }
         (Some(true), None) => last.cells.iter().take(32).any(|cell| adds_up(cell.column)),
         // A bare sum under the copies. Under very few cards, it is as likely to ask for blanks.
         (None, Some(column)) => {

@@ -25,6 +25,8 @@ pub fn template(reference: &Reference, world: &World, report: &mut Report) -> Re
     });
     compiler.chain.push(file.name.clone());
     let mut root = compiler.one(&file.root)?;
+    let own_scale = file.root.get("design_size").filter(|size| !size.span.source.built_in);
+    root.fixed.extend(own_scale.map(|size| (size.key.clone(), size.value())));
     root.base = file.base.clone();
     root.children = compiler.inside(&file, None, 0)?;
     Ok(Template { root, design_size: design_size.transpose()? })
@@ -127,6 +129,7 @@ impl Compiler<'_> {
             props: Props::default(),
             fixed: Vec::new(),
             varying: Vec::new(),
+            font: node.get("font").map(|font| font.span.clone()),
             content: report.keep(content(node)).flatten(),
             children: Vec::new(),
         };
@@ -218,9 +221,8 @@ fn repeat(node: &Node) -> Result<Option<Repeat>> {
 }
 
 fn content(node: &Node) -> Result<Option<Content>> {
-    let kinds =
-        [("text", ContentKind::Text), ("icon", ContentKind::Icon), ("image", ContentKind::Image)];
-    let mut given = kinds.into_iter().filter_map(|(key, kind)| Some((node.get(key)?, kind)));
+    let kinds = [ContentKind::Text, ContentKind::Icon, ContentKind::Image];
+    let mut given = kinds.into_iter().filter_map(|kind| Some((node.get(kind.key())?, kind)));
     match (given.next(), given.next()) {
         (Some(_), Some((second, _))) => Err(second
             .invalid("a layer shows one of text, icon and image")

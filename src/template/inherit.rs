@@ -6,7 +6,7 @@ use super::keys;
 use crate::diag::{Diagnostic, Report, Result, Source, did_you_mean};
 use crate::document::{self, Data, Node};
 use crate::embedded;
-use crate::expr::budget;
+use crate::expr::{Expr, budget};
 use crate::game::Reference;
 use crate::world::World;
 
@@ -67,7 +67,18 @@ pub fn read(
 fn candidates(reference: &Reference, world: &World) -> Result<Vec<Arc<Source>>> {
     let name = &reference.name;
     let placed = |error: Diagnostic| error.at(&reference.span);
-    if name.ends_with(".toml")
+    if [".png", ".jpg", ".jpeg", ".webp", ".svg"]
+        .iter()
+        .any(|ending| name.to_lowercase().ends_with(ending))
+    {
+        if !Expr::is_needed(name) {
+            world.find(name).map_err(placed)?;
+        }
+        return Ok(vec![Source::new(
+            world.name(name),
+            format!("image = {}\nfit = \"cover\"", toml::Value::from(name.as_str())),
+        )]);
+    } else if name.ends_with(".toml")
         && let Some(file) = world.find_optional(name).map_err(placed)?
     {
         return Ok(vec![file.text()?]);

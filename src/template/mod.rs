@@ -42,6 +42,8 @@ pub struct Layer {
     pub fixed: Vec<(Arc<str>, Value)>,
     /// The keys to set for each card.
     pub varying: Vec<(Node, Formula)>,
+    /// Where it names a font.
+    pub font: Option<Span>,
     pub content: Option<Content>,
     pub children: Vec<Layer>,
 }
@@ -66,6 +68,16 @@ pub enum ContentKind {
     Text,
     Icon,
     Image,
+}
+
+impl ContentKind {
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Text => "text",
+            Self::Icon => "icon",
+            Self::Image => "image",
+        }
+    }
 }
 
 impl Template {

@@ -1,7 +1,7 @@
 //! The names that a template reads. Tera takes an unknown one for nothing, so each is checked.
 
-use super::{Layer, Template};
-use crate::diag::Report;
+use super::{Content, Layer, Template};
+use crate::diag::{Diagnostic, Report, did_you_mean};
 use crate::document::{Formula, Formulas};
 use crate::expr::{Condition, Expr};
 
@@ -9,6 +9,25 @@ impl Template {
     /// Reports each name that is neither in `known` nor given by the template. `owner` should have had it.
     pub fn check_names<'a>(&'a self, known: &[&'a str], owner: &str, report: &mut Report) {
         self.root.check_names(&mut known.to_vec(), owner, report);
+    }
+
+    /// An error for each value of `with` that none of these templates reads.
+    pub fn unused(templates: &[&Self], with: &Formulas) -> Vec<Diagnostic> {
+        let mut read: Vec<&str> = templates.iter().flat_map(|template| template.names()).collect();
+        read.extend(with.exprs().flat_map(Expr::names).map(String::as_str));
+        with.0
+            .iter()
+            .filter(|(node, _)| !read.contains(&&*node.key))
+            .map(|(node, _)| {
+                let settings = templates.iter().flat_map(|template| template.root.defaults.names());
+                Diagnostic::error(
+                    "unknown-key",
+                    format!("the template has no use for \"{}\"", node.key),
+                )
+                .at(&node.key_span)
+                .hint(did_you_mean(&node.key, settings))
+            })
+            .collect()
     }
 
     /// Every name that any of its expressions reads, its own too.
@@ -53,11 +72,8 @@ impl Layer {
         let outer = known.len();
         let mut check = |expr: &Expr, known: &[&str]| {
             if expr.names().iter().any(|name| !known.contains(&name.as_str())) {
-                let excused = expr
-                    .names()
-                    .iter()
-                    .map(String::as_str)
-                    .filter(|name| is_optional(name, expr.text()));
+                let excused =
+                    expr.names().iter().map(String::as_str).filter(|name| expr.allows_absent(name));
                 report.extend(expr.unknown_names(
                     &excused.chain(known.iter().copied()).collect::<Vec<_>>(),
                     owner,
@@ -76,17 +92,27 @@ impl Layer {
             known.push(&node.key);
         }
         self.drawing_exprs().for_each(|expr| check(expr, known));
+        report.extend(self.content.iter().filter_map(|content| content.single_braces(known)));
         self.children.iter().for_each(|child| child.check_names(known, owner, report));
         known.truncate(outer);
     }
 }
 
-/// Whether the text says in so many words that `name` may be absent.
-fn is_optional(name: &str, text: &str) -> bool {
-    text.split(name).skip(1).any(|after| {
-        let after: String = after.split_whitespace().take(4).collect();
-        ["|default(", "isdefined", "isundefined", "isnotdefined"]
-            .iter()
-            .any(|sign| after.starts_with(sign))
-    })
+impl Content {
+    /// A warning for `{title}`, which prints as it is.
+    fn single_braces(&self, known: &[&str]) -> Option<Diagnostic> {
+        let Formula::Constant(text) = &self.formula else { return None };
+        let name = text
+            .as_str()?
+            .split('{')
+            .skip(1)
+            .filter_map(|rest| Some(rest.split_once('}')?.0.trim()))
+            .find(|name| known.contains(name))?;
+        let warning = Diagnostic::warning("slip", format!("this prints \"{{{name}}}\" as it is"));
+        Some(
+            warning
+                .at(&self.span)
+                .hint(format!("For the field, double the braces: {{{{ {name} }}}}.")),
+        )
+    }
 }

@@ -198,5 +198,5 @@ fn missing(c: char) -> Diagnostic {
         "missing-glyph",
         format!("no font has the character {shown}(U+{:04X})", u32::from(c)),
     )
-    .hint("Put a font that has it in the game's fonts folder, or use an :icon: in its place.")
+    .hint("Put a one-colour font that has it in the game's fonts folder, or use an :icon: in its place; `deckle icons WORD` finds one.").blaming(c)
 }

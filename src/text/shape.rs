@@ -151,7 +151,12 @@ impl Shaper {
         let mut glyphs = Vec::with_capacity(infos.len());
         for (index, (info, position)) in infos.iter().zip(buffer.glyph_positions()).enumerate() {
             let start = info.cluster as usize;
-            if info.glyph_id == 0 {
+            let is_unprintable = || {
+                position.x_advance > 0
+                    && !char_at(start).is_whitespace()
+                    && font.glyphs().outline(info.glyph_id as u16).is_none()
+            };
+            if info.glyph_id == 0 || font.is_colored && is_unprintable() {
                 return Err(text[start..]
                     .chars()
                     .find(|c| !font.glyphs().has(*c))

@@ -54,6 +54,7 @@ fn a_failed_rule_says_what_was_found_and_asked() {
 #[test]
 fn a_check_that_cannot_fail_is_an_error() {
     checked("").finds(&["error[invalid-check]", "no bound"]);
+    checked("min = 0").finds(&["error[invalid-check]"]);
     checked("where = 'cots > 1'\nmax = 99")
         .finds(&["error[unknown-field] g/game.toml:10", "Did you mean \"cost\""]);
     checked("per = 'knid'\nmax = 99").finds(&["Did you mean \"kind\""]);
@@ -141,4 +142,31 @@ fn toml_is_read_as_editors_save_it() {
     assert_eq!(game.printed_json("list g")["cards"][0]["title"], "a\nb");
     Sandbox::game("[game]\ntitle = “Fair”").finds(&["error[syntax] g/game.toml:2", "curly quotes"]);
     Sandbox::game("format = 2").finds(&["error[format]", "Upgrade"]);
+}
+
+#[test]
+fn likely_slips_are_warnings() {
+    let cards = |list: &str| Sandbox::game(&format!("decks.cards.cards = [{list}]"));
+    cards("{ title = 'a', copies = 3 }").finds(&["warning[slip]", "in count"]);
+    cards("{ title = 'a' }, { titel = 'b' }, { title = 'c' }")
+        .finds(&["warning[slip]", "Did you mean \"title\""]);
+    cards("{ kind = 'Moth' }, { kind = 'moth' }").finds(&["warning[slip]", "two kinds"]);
+    checked("where = \"kind == 'rdie'\"\nmax = 6")
+        .finds(&["warning[slip]", "Did you mean \"ride\""]);
+    Sandbox::deck("{ title = 'a' }", "text = '{title}'\npadding = 5")
+        .finds(&["warning[slip]", "{{ title }}"]);
+    Sandbox::game("decks.a = { back = 'back', with = { back_colour = 'red' }, cards = [{}] }")
+        .finds(&["warning", "\"back_color\""]);
+}
+
+#[test]
+fn a_cards_own_count_beats_its_row_and_a_default_reaches_a_list() {
+    let game = Sandbox::game(
+        "values.kinds.a.count = 5\ndecks.cards = { lookup.kind = 'kinds', defaults.count = 3, source = 'c.csv', cards = [{ kind = 'a', count = 0 }, { kind = 'a' }] }",
+    );
+    game.write("g/c.csv", "title\nx");
+    assert_eq!(
+        [0, 1, 2].map(|card| game.printed_json("list g")["cards"][card]["count"].clone()),
+        [0, 5, 3]
+    );
 }

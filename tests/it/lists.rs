@@ -69,3 +69,21 @@ proptest! {
         prop_assert_eq!(Sandbox::empty().with("g.csv", bytes).printed_json("list g.csv"), json!({ "cards": cards }));
     }
 }
+
+#[test]
+fn a_header_with_signs_can_be_read_given_a_role_and_hidden() {
+    let game =
+        Sandbox::empty().with("in.csv", "Name,Cost (glow),VP,Designer notes\nMoth,2,7,ask later\n");
+    game.ok("import in.csv g --keep");
+    game.edit(
+        "g/game.toml",
+        "# hide = [\"notes\"]",
+        "hide = ['designer_notes']\nlabels.vp = 'Points'\ncomputed.twice = '{{ cost_glow * 2 }}'",
+    );
+    game.ok("build g");
+    assert!(
+        game.pdf("cards").text().starts_with("2 Moth Points 7 Twice 4 G"),
+        "{}",
+        game.pdf("cards").text()
+    );
+}

@@ -101,7 +101,9 @@ impl Pdf {
     /// In pages that are black all over: the mean of each pixel's cyan, magenta and yellow, summed over the pages.
     pub fn ink(&self) -> f64 {
         let page = |page: usize| {
-            let samples = self.render(page, 40.0).into_raw();
+            // Lines are at least a pixel wide, which a coarser picture would count as more ink.
+            let samples: Vec<u8> =
+                self.render(page, 72.0).into_raw().into_iter().step_by(31).collect();
             1.0 - samples.iter().map(|sample| u64::from(*sample)).sum::<u64>() as f64
                 / 255.0
                 / samples.len() as f64

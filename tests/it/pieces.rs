@@ -98,3 +98,11 @@ fn ink_saver_keeps_the_words_and_drops_the_fills() {
     assert_eq!(full.text(), saver.text());
     assert!(saver.ink() < full.ink() / 5.0);
 }
+
+#[test]
+fn a_card_that_the_rulebook_pictures_keeps_its_bleed() {
+    let game = Sandbox::deck("{}", "background = 'red'").with("g/rules.md", "{{ card() }}");
+    game.ok("build g --bleed 3");
+    let cut = rect(&game.pieces("print-all.pdf")[0]);
+    assert_eq!(game.pdf("print-all").color(2, cut.x1 + 1.5, cut.y0 + 9.0), [255, 0, 0]);
+}

@@ -87,7 +87,8 @@ fn mistakes_point_at_their_line() {
     game("fontsize = 3")
         .finds(&["error[unknown-key] g/templates/t.toml:2", "Did you mean \"font_size\""]);
     game("fill = 'redd'").finds(&["g/templates/t.toml:2", "not a colour"]);
-    Sandbox::game("decks.a = { back = 'back', cards = [{}] }\ngame.icon = 'acron'").finds(&["g/game.toml:2", "\"acorn\""]);
+    Sandbox::game("decks.a = { back = 'back', cards = [{}] }\ngame.icon = 'acron'")
+        .finds(&["g/game.toml:2", "\"acorn\""]);
     game("in = 'nothing'").finds(&["error[unknown-layer]"]);
     Sandbox::game("decks.cards = { template = 'clasic', cards = [{}] }")
         .finds(&["error[unknown-template] g/game.toml:1", "\"classic\""]);
@@ -101,6 +102,9 @@ fn preflight_warns_of_what_would_go_wrong_on_paper() {
         .finds(&["warning[overlap]"]);
     layers("{ fill = 'navy' }, { text = '{{ title }}', at = [9, 9] }")
         .finds(&["warning[contrast]"]);
+    layers("{ text = '{{ title }}', at = [9, 9] }, { fill = 'pink' }")
+        .finds(&["warning[overlap]", "hidden"]);
+    layers("{ id = 'a', at = [5, 5], size = 50, shape = 'circle', clip = true }, { in = 'a', text = 'Some words', align = 'left' }").finds(&["error[overflow]", "clip"]);
     let short = layers("{ fill = 'navy', at = [0, 0], size = '100%' }");
     assert!(short.problems().is_empty());
     has(&short.run("check g --bleed 3").err, &["warning[bleed]", "bleed = true"]);

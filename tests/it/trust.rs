@@ -58,6 +58,16 @@ fn each_limit_is_named() {
     Sandbox::deck("{}", "layer = [{ use = 't' }]").finds(&["error[cycle]"]);
     Sandbox::deck("{}", "layer = [{ id = 'a', repeat = 9999 }, { in = 'a', repeat = 9999 }]")
         .finds(&["error[limit]", "1,000,000 steps"]);
+    for keys in ["mirror = true", "layout = 'flow'"] {
+        let nested: String = (1..40)
+            .map(|depth| format!("[[layer]]\nid = 'l{depth}'\nin = 'l{}'\n{keys}\n", depth - 1))
+            .collect();
+        Sandbox::deck(
+            "{}",
+            &format!("[[layer]]\nid = 'l0'\n{nested}[[layer]]\nin = 'l39'\ntext = 'a'"),
+        )
+        .finds(&["error[limit]"]);
+    }
     let runaway =
         "{% for a in range(end=99999) %}{% for b in range(end=99999) %}{% endfor %}{% endfor %}";
     Sandbox::deck("{}", &format!("text = '{runaway}'")).finds(&["error[limit]"]);

@@ -9,7 +9,7 @@ use super::images;
 use super::resources::{Resource, Resources, address, alpha_of};
 use crate::color::Color;
 use crate::frame::{FillRule, Frame, Item, LineCap, LineJoin, Paint, Path, Pen, Run};
-use crate::geom::{Mm, POINT, Rect, Transform};
+use crate::geom::{Mm, POINT, Transform};
 
 pub struct Content<'a> {
     resources: &'a Resources<'a>,
@@ -131,9 +131,10 @@ impl<'a> Content<'a> {
             != Some(rgb)
         {
             // Greys stay out of the colour cartridge.
-            let channels = if rgb == [rgb[0]; 3] { 1 } else { 3 };
+            let (channels, fill, stroke) =
+                if rgb == [rgb[0]; 3] { (1, "g", "G") } else { (3, "rg", "RG") };
             self.numbers(&rgb.map(|channel| f32::from(channel) / 255.0)[..channels], 3);
-            self.op([["g", "G"], ["rg", "RG"]][channels / 2][usize::from(stroking)]);
+            self.op(if stroking { stroke } else { fill });
         }
     }
 
@@ -239,13 +240,20 @@ impl<'a> Content<'a> {
                 if let Some(color) = color {
                     content.color(*color, matches!(frame.items.first(), Some(Item::Stroke { .. })));
                 }
-                if let Some(form) = resources.forms.get_index_of(&address(&**frame)) {
-                    return content.draw_form(form, color.map_or(255, |color| color.alpha));
+                let (edge, form) = (
+                    frame.size.rect().grown(*overflow),
+                    resources.forms.get_full(&address(&**frame)),
+                );
+                if form.is_none_or(|(.., form)| form.bounds != edge) {
+                    content.numbers(&[edge.x, edge.y, edge.width, edge.height], 3);
+                    content.op("re W n");
                 }
-                let Rect { x, y, width, height } = frame.size.rect().grown(*overflow);
-                content.numbers(&[x, y, width, height], 3);
-                content.op("re W n");
-                content.items(&frame.items);
+                match form {
+                    Some((form, ..)) => {
+                        content.draw_form(form, color.map_or(255, |color| color.alpha))
+                    }
+                    None => content.items(&frame.items),
+                }
             }),
         }
     }
@@ -270,14 +278,16 @@ impl<'a> Content<'a> {
         }
         // Anything but the default is undone at once, so that a form can count on the default.
         self.saved(|content| {
-            content.op(["0 J", "1 J", "2 J"][[LineCap::Butt, LineCap::Round]
-                .iter()
-                .position(|cap| *cap == pen.cap)
-                .unwrap_or(2)]);
-            content.op(["1 j", "2 j", "0 j"][[LineJoin::Round, LineJoin::Bevel]
-                .iter()
-                .position(|join| *join == pen.join)
-                .unwrap_or(2)]);
+            content.op(match pen.cap {
+                LineCap::Butt => "0 J",
+                LineCap::Round => "1 J",
+                LineCap::Square => "2 J",
+            });
+            content.op(match pen.join {
+                LineJoin::Miter | LineJoin::MiterClip => "0 j",
+                LineJoin::Round => "1 j",
+                LineJoin::Bevel => "2 j",
+            });
             content.numbers(&[pen.miter_limit], 3);
             content.op("M [");
             content.numbers(&pen.dashes, 4);

@@ -18,6 +18,7 @@ use flate2::{Compress, Compression, FlushCompress, Status};
 use lopdf::{Dictionary, Object, ObjectId, Stream, dictionary};
 use rayon::prelude::*;
 
+use crate::parallel;
 use crate::piece::Page;
 use crate::print::Flip;
 use crate::progress::Progress;
@@ -70,10 +71,7 @@ pub fn write(document: &Document, out: &mut dyn Write) -> io::Result<()> {
     let images: Vec<_> = resources.images.values().zip(&ids.images).collect();
     for batch in images.chunks(rayon::current_num_threads().min(4)) {
         batch.iter().for_each(|_| document.progress.advance("Writing pictures"));
-        let streams = batch
-            .par_iter()
-            .map(|(raster, ids)| images::streams(raster, **ids))
-            .collect::<io::Result<Vec<_>>>()?;
+        let streams = parallel::try_map(batch, |(raster, ids)| images::streams(raster, **ids))?;
         streams
             .into_iter()
             .flatten()

@@ -1,17 +1,16 @@
 //! What the pages of a document draw with, each thing once, in the order first met.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use indexmap::IndexMap;
 use lopdf::{Dictionary, Object, ObjectId, dictionary};
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::fonts::Subset;
 use super::numbers;
 use crate::assets::Raster;
 use crate::frame::{Gradient, Group, Item, Paint};
-use crate::geom::{LONGEST, Rect};
+use crate::geom::{LONGEST, Mm, Rect};
 use crate::piece::Page;
 
 /// By the address of the thing.
@@ -28,8 +27,8 @@ pub struct Resources<'a> {
     pub forms: Table<Form<'a>>,
     pub gradients: Table<&'a Gradient>,
     alphas: BTreeSet<u8>,
-    /// The shared frames met so far.
-    frames: FxHashSet<usize>,
+    /// The shared frames met so far, and the most that any use shows beyond its box.
+    frames: FxHashMap<usize, Mm>,
 }
 
 pub struct Form<'a> {
@@ -112,15 +111,17 @@ impl<'a> Resources<'a> {
                 }
                 Item::Shared { frame, color, overflow, .. } => {
                     self.alpha(color.map_or(255, |color| color.alpha));
-                    if self.frames.insert(Arc::as_ptr(frame).addr()) {
+                    let earlier = self.frames.get(&address(&**frame)).copied();
+                    let overflow = overflow.max(earlier.unwrap_or(0.0));
+                    self.frames.insert(address(&**frame), overflow);
+                    if earlier.is_none() {
                         self.visit(&frame.items);
                     } else {
-                        let bounds = frame.size.rect().grown(*overflow);
-                        self.forms.entry(address(&**frame)).or_insert(Form {
-                            items: &frame.items,
-                            bounds,
-                            is_layer: false,
-                        });
+                        let bounds = frame.size.rect().grown(overflow);
+                        self.forms.insert(
+                            address(&**frame),
+                            Form { items: &frame.items, bounds, is_layer: false },
+                        );
                     }
                 }
             }

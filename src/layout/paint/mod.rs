@@ -30,6 +30,8 @@ pub struct Place {
     pub opacity: f32,
     /// On the piece.
     pub clip: Option<Rect>,
+    /// Whether that is the box of an ellipse.
+    pub is_clip_round: bool,
 }
 
 impl Place {
@@ -41,6 +43,7 @@ impl Place {
             safe: true,
             opacity: 1.0,
             clip: None,
+            is_clip_round: false,
         }
     }
 
@@ -106,9 +109,11 @@ impl<'a> Painter<'a> {
             || matches!(bound.shown, Shown::Picture(..))
                 && !is_icon(bound)
                 && (props.figure() != Shape::Rect || props.radius != [Default::default(); 4]);
-        let clipped = Place {
-            clip: if props.clip { Some(wide.mapped(place.transform)) } else { place.clip },
-            ..place
+        let is_round = matches!(props.figure(), Shape::Circle | Shape::Ellipse);
+        let clipped = if props.clip {
+            Place { clip: Some(wide.mapped(place.transform)), is_clip_round: is_round, ..place }
+        } else {
+            place
         };
         let quarters = rotation(90.0 * f32::from(props.turn), rect.center());
         let turned =
@@ -132,7 +137,9 @@ impl<'a> Painter<'a> {
 
     /// With `--ink-saver` the fill under something light may be gone, so it is darkened until it shows.
     fn legible(&self, color: Color, at: Point, place: Place, contrast: f32) -> Color {
-        let is_lost = |ground: Color| ground == Color::WHITE && color.contrast(ground) < contrast.max(LEAST_CONTRAST);
+        let is_lost = |ground: Color| {
+            ground == Color::WHITE && color.contrast(ground) < contrast.max(LEAST_CONTRAST)
+        };
         if self.saves_ink() && self.survey.color_at(at.mapped(place.transform)).is_some_and(is_lost)
         {
             color.legible(contrast * 2.5)
@@ -172,9 +179,13 @@ impl<'a> Painter<'a> {
         items: &mut Vec<Item>,
     ) {
         let (boxes, taken) = flow::boxes(parent, room);
-        if (taken.width - room.width).max(taken.height - room.height) > 0.05 && !place.decor {
+        let is_crowded =
+            (taken.width - room.width).max(taken.height - room.height) > 0.05 && !place.decor;
+        if is_crowded {
             self.survey.faults.push(crowded(parent, taken, room.size()));
         }
+        // Where layers that do not fit end up is no second fault.
+        let place = Place { decor: place.decor || is_crowded, ..place };
         let mut boxes = boxes.into_iter();
         let is_grid = matches!(parent.props.layout, Some(Arrange::Grid | Arrange::Hex));
         for child in &parent.children {

@@ -23,12 +23,8 @@ impl Painter<'_> {
         let (props, size) = (&*bound.props, picture.size());
         let fitted = picture.contained(room);
         // A picture of the piece's own proportions is a background, and bleeds like one.
-        let covers = props.cover
-            || !is_icon(bound)
-                && wide != room
-                && (props.bleed == Some(true)
-                    || fitted.grown(0.3).size().scale_into(room.size()) < 1.0
-                        && room.size().scale_into(fitted.grown(0.3).size()) >= 1.0);
+        let is_background = props.bleed == Some(true) || fitted.size().is_near(room.size());
+        let covers = props.cover || is_background && !is_icon(bound) && wide != room;
         let (x, y) = (props.align.map_or(0.5, Align::share), props.valign.unwrap_or(0.5));
         let rect = match (props.stretch, covers) {
             (true, _) => wide,
@@ -84,7 +80,8 @@ impl Painter<'_> {
         if covers {
             wrap(items, first, Transform::identity(), shapes::rect(wide), 1.0);
         }
-        if !is_lightened && place.opacity * f32::from(bound.style.color.alpha) > 100.0 {
+        let is_watermark = place.opacity * f32::from(bound.style.color.alpha) / 255.0 < 0.4;
+        if !is_lightened && !is_watermark {
             self.survey.cover(Area::Within(seen), place.transform, place.clip, None);
         }
         if let Picture::Raster(raster) = picture {

@@ -64,7 +64,7 @@ impl Painter<'_> {
         {
             (*color, pen.width) = (
                 self.legible(*color, bounds.corners()[0], place, 1.6),
-                pen.width.min(0.35 / place.scale),
+                pen.width.min(0.2 / place.scale),
             );
         }
         if let Some(fill) = fill {
@@ -82,23 +82,32 @@ impl Painter<'_> {
                         Some(Color::WHITE),
                     );
                 }
-                let size = self.surface.size;
-                let is_whole = rect.mapped(place.transform).grown(0.1).size().scale_into(size)
-                    < 1.0
-                    && size.scale_into(rect.size().scaled(place.scale)) > 0.999;
-                if is_whole && props.figure() == Shape::Rect {
+                let is_whole = rect.mapped(place.transform).size().is_near(self.surface.size)
+                    && props.figure() == Shape::Rect;
+                let is_drawn = self.surface.outline == Outline::Drawn;
+                if is_whole && stroke.is_none() {
+                    // A line on the cut would be cut off, so a border inside it keeps the piece's colour.
                     path = self
                         .surface
                         .outline
                         .path(rect.size(), -1.2 / place.scale)
-                        .filter(|_| self.surface.outline != Outline::Drawn)?;
+                        .filter(|_| !is_drawn)?;
                 }
                 let is_seen =
                     color.faded(place.opacity).over(Color::WHITE).contrast(Color::WHITE) > 1.25;
                 stroke = stroke
-                    .or(is_seen.then(|| (color.legible(2.0), Pen::new(0.3 / place.scale, &[]))));
+                    .or(is_seen.then(|| (color.legible(2.0), Pen::new(0.2 / place.scale, &[]))));
             } else {
                 let paint = figure::paint(fill, props, rect);
+                if self.saves_ink() && stroke.is_none() {
+                    // A light mark is lost where the dark fill under it is gone.
+                    let seen = self.legible(color, bounds.center(), place, 1.3);
+                    stroke = (seen != color && color.contrast(Color::WHITE) < 1.4)
+                        .then(|| (seen, Pen::new(0.2 / place.scale, &[])));
+                }
+                if color.alpha == 255 && place.opacity == 1.0 && !place.decor {
+                    self.survey.hides(&area, place.transform, place.clip, &bound.layer.span);
+                }
                 let is_plain =
                     matches!(area, Area::Rect(_)) && stroke.is_none() && color != Color::WHITE;
                 if is_plain && !place.decor && !place.transform.has_skew() {

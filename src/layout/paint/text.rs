@@ -6,7 +6,9 @@ use crate::frame::{Item, LineJoin, Pen};
 use crate::geom::{Mm, POINT, Rect, Size, rounded};
 use crate::layout::bind::Bound;
 use crate::layout::faults::Fault;
-use crate::layout::survey::Text;
+use crate::layout::figure::Area;
+use crate::layout::survey::{TOLERANCE, Text};
+use crate::template::Shape;
 use crate::text::{Block, Ink, Paragraph};
 
 impl<'a> Painter<'a> {
@@ -18,7 +20,18 @@ impl<'a> Painter<'a> {
         place: Place,
         items: &mut Vec<Item>,
     ) {
-        let fitted = bound.fit().within(paragraph, room.size());
+        let (mut room, mut fitted) = (room, bound.fit().within(paragraph, room.size()));
+        let is_round = matches!(bound.props.figure(), Shape::Circle | Shape::Ellipse)
+            && bound.props.padding == [Default::default(); 4];
+        let leaves = |block: &Block| {
+            (block.width() / room.width).powi(2) + (block.least_height() / room.height).powi(2)
+                > 1.05
+        };
+        if is_round && fitted.as_ref().is_ok_and(|block| block.lines.len() > 1 && leaves(block)) {
+            // The largest box inside the ellipse.
+            room = room.aligned(room.size().scaled(0.72), 0.5, 0.5);
+            fitted = bound.fit().within(paragraph, room.size());
+        }
         if let (Err(block), false) = (&fitted, place.decor) {
             self.survey
                 .faults
@@ -28,8 +41,8 @@ impl<'a> Painter<'a> {
         let is_checked = !place.decor && fitted.is_ok();
         let block = fitted.unwrap_or_else(|block| block);
         // Large type reads at less contrast, and takes the most ink.
-let contrast = if block.size * place.scale < 14.0 { 3.2 } else { 1.8 };
-let color = self.legible(bound.style.color, room.center(), place, contrast);
+        let contrast = if block.size * place.scale < 14.0 { 3.2 } else { 1.8 };
+        let color = self.legible(bound.style.color, room.center(), place, contrast);
         let ink = Ink { size: block.size * POINT, color, align: bound.style.align };
         let (first, mut lines) = (items.len(), Vec::with_capacity(block.lines.len()));
         block.draw(paragraph, room, bound.style.valign, ink, items, |line| {
@@ -54,8 +67,7 @@ let color = self.legible(bound.style.color, room.center(), place, contrast);
                 text,
                 rim.is_none().then(|| color.faded(place.opacity)),
                 block.size * place.scale,
-                place.safe,
-                place.clip,
+                place.safe, place.clip.map(|clip| if place.is_clip_round { Area::Ellipse } else { Area::Rect }(clip.grown(TOLERANCE))),
             );
         }
     }

@@ -1,73 +1,18 @@
-//! Templates that are whole pages: tracking sheets, which break across pages, and stationery.
-
-use std::sync::Arc;
+//! Tracking sheets: page templates that break across pages, between rows.
 
 use super::arrange::{Type, sides};
 use super::bind::{self, Binder, Bound, Names, Style};
-use super::face::{self, Surface};
+use super::face::Surface;
 use super::faults::Fault;
 use super::paint::{Painter, Place};
-use super::{Options, flow};
+use super::{Options, Stationery, flow};
 use crate::art::Art;
-use crate::diag::{Diagnostic, Report, Result, Span};
+use crate::diag::{Diagnostic, Report, Result};
 use crate::expr::{self, Nested, Scope, Value, budget};
 use crate::frame::Frame;
-use crate::game::{Game, Reference, Sheet};
+use crate::game::{Game, Sheet};
 use crate::geom::{EPSILON, Mm, Rect, Size};
 use crate::template::{Arrange, Extent, Layer, Template};
-
-/// A template for the pages of something that is laid out elsewhere, such as a rulebook.
-pub struct Stationery {
-    pub template: Template,
-    span: Span,
-}
-
-impl Stationery {
-    /// `given` are the names that each page will have, beside the game's.
-    pub fn new(
-        reference: &Reference,
-        given: &[&str],
-        game: &Game,
-        art: &Art,
-        report: &mut Report,
-    ) -> Option<Self> {
-        let template = Template::load(reference, &art.world, report)?;
-        let mut found = Report::default();
-        template.check_names(&[&game.names(), given].concat(), "this page", &mut found);
-        let sound = !found.has_errors();
-        report.extend(found.into_iter().map(|error| error.out_of_built_in(&reference.span)));
-        sound.then(|| Self { template, span: reference.span.clone() })
-    }
-
-    pub fn page(
-        &self,
-        subject: &str,
-        scope: &dyn Scope,
-        size: Size,
-        art: &Art,
-        options: &Options,
-        report: &mut Report,
-    ) -> Frame {
-        let options = Options { bleed: 0.0, looks: false, ..options.clone() };
-        let drawn = face::draw(&self.template, scope, &Surface::page(art, &options, size));
-        let (face, faults) =
-            report.keep(drawn.map_err(|error| error.at(&self.span))).unwrap_or_default();
-        report.extend(faults.into_iter().map(|fault| fault.on_page(subject, &self.span)));
-        Frame { size, items: Arc::unwrap_or_clone(face.frame).items }
-    }
-
-    /// The names that the template gives itself, and the room inside its padding.
-    pub fn settings(&self, scope: &dyn Scope, size: Size, art: &Art) -> Result<(Names, Rect)> {
-        let root = &self.template.root;
-        let names = bind::names(root, scope)?;
-        let bound = Binder::new(art).alone(
-            root,
-            &Nested { inner: &names, outer: scope },
-            &Style::new(art)?,
-        )?;
-        Ok((names, size.rect().inset(sides(bound.props.padding, size))))
-    }
-}
 
 /// The pages of one copy of a sheet, on `paper` inside `margin`.
 pub fn sheet(
@@ -86,20 +31,7 @@ pub fn sheet(
     report.extend(found);
     let Stationery { template, span } =
         Stationery::new(&sheet.template, &given, game, art, report).filter(|_| sound)?;
-    let read = template.names();
-    for (node, _) in sheet.with.0.iter().filter(|(node, _)| {
-        !read.contains(&&*node.key)
-            && !sheet.with.exprs().any(|expr| expr.names().contains(&node.key.to_string()))
-    }) {
-        let settings = template.root.defaults.names();
-        let message =
-            format!("the template \"{}\" has no use for \"{}\"", sheet.template.name, node.key);
-        report.push(
-            Diagnostic::error("unknown-key", message)
-                .at(&node.key_span)
-                .hint(crate::diag::did_you_mean(&node.key, settings)),
-        );
-    }
+    report.extend(Template::unused(&[&template], &sheet.with));
 
     let size = if sheet.landscape { paper.turned() } else { paper };
     let options = Options { bleed: 0.0, ..options.clone() };
@@ -185,7 +117,7 @@ fn pages(
         binder.faults.append(&mut painter.survey.faults);
         frames.push(Frame { size: surface.size, items });
     }
-    Ok((frames, binder.faults))
+    budget::spend(0).map(|()| (frames, binder.faults))
 }
 
 /// Lists what is in a column, and in the plain columns inside it.

@@ -1,0 +1,105 @@
+//! Warnings for what is valid, and most likely a slip of the keyboard.
+
+use indexmap::IndexMap;
+
+use crate::diag::{Diagnostic, Report, Span};
+use crate::game::{Card, Deck, Field, Game};
+
+pub fn find(game: &Game, report: &mut Report) {
+    for deck in &game.decks {
+        report.extend(copies(deck).into_iter().chain(lone_fields(deck)).chain(kinds(deck)));
+    }
+    for (rule, test) in game.rules.iter().filter_map(|rule| Some((rule, rule.filter.as_ref()?))) {
+        if let Some((typed, meant)) =
+            game.deck(&rule.deck).ok().and_then(|deck| deck.misspelled(test))
+        {
+            report.push(slip(
+                format!("no card has \"{typed}\""),
+                test.expr().span(),
+                format!("Did you mean \"{meant}\"?"),
+            ));
+        }
+    }
+}
+
+fn slip(message: String, span: &Span, hint: String) -> Diagnostic {
+    Diagnostic::warning("slip", message).at(span).hint(hint)
+}
+
+fn copies(deck: &Deck) -> Option<Diagnostic> {
+    let is_count = |field: &&Field| {
+        ["count", "copies", "qty", "quantity"]
+            .iter()
+            .any(|name| field.name.eq_ignore_ascii_case(name))
+            && field.value.is_number()
+    };
+    // A field that was looked up has the place of the one that it was looked up by.
+    let written = |card: &Card| {
+        card.fields
+            .iter()
+            .find(is_count)
+            .filter(|field| {
+                card.fields.iter().filter(|other| other.span == field.span).count() == 1
+            })
+            .cloned()
+    };
+    let field = deck
+        .cards
+        .iter()
+        .find_map(written)
+        .filter(|_| deck.cards.iter().all(|card| !card.has_count))?;
+    Some(slip(
+        format!("\"{}\" is an ordinary field, so each card is printed once", field.name),
+        &field.span,
+        "The copies are in count.".to_owned(),
+    ))
+}
+
+/// A field of one card alone that is nearly one of all the others, or is a key of the deck.
+fn lone_fields(deck: &Deck) -> Vec<Diagnostic> {
+    let mut uses = IndexMap::<&str, (usize, usize, &Field)>::new();
+    for (index, card) in deck.cards.iter().enumerate() {
+        card.fields
+            .iter()
+            .for_each(|field| uses.entry(&field.name).or_insert((0, index, field)).0 += 1);
+    }
+    let others = deck.cards.len().saturating_sub(1);
+    let lone = uses.values().filter(|(count, ..)| *count == 1 && others >= 2).take(100);
+    let doubt = |(_, card, field): &(usize, usize, &Field)| {
+        let is_meant = |name: &str| {
+            name.len() > 3
+                && uses[name].0 == others
+                && deck.cards[*card].field(name).is_none()
+                && strsim::osa_distance(name, &field.name) == 1
+        };
+        let hint = match uses.keys().find(|name| is_meant(name)) {
+            Some(meant) => format!("Did you mean \"{meant}\"?"),
+            None if *card == others && ["back", "template", "source"].contains(&&*field.name) => {
+                format!("If it is for the whole deck, move it up under [decks.{}].", deck.id)
+            }
+            None => return None,
+        };
+        Some(slip(
+            format!("only {} has a field \"{}\"", deck.card_subject(*card), field.name),
+            &field.span,
+            hint,
+        ))
+    };
+    lone.filter_map(doubt).collect()
+}
+
+fn kinds(deck: &Deck) -> Option<Diagnostic> {
+    let name = deck.roles.kind.as_ref()?;
+    let mut spellings = rustc_hash::FxHashMap::default();
+    deck.cards.iter().filter_map(|card| card.filled(name)).find_map(|field| {
+        let kind = field.value.as_str()?;
+        let first: &str = spellings.entry(kind.to_lowercase()).or_insert(kind);
+        (first != kind).then(|| {
+            slip(
+                format!("\"{kind}\" and \"{first}\" count as two kinds"),
+                &field.span,
+                "Spell them alike.".to_owned(),
+            )
+        })
+    })
+}

@@ -1,0 +1,67 @@
+//! Templates for the pages of something that is laid out elsewhere, such as a rulebook.
+
+use std::sync::Arc;
+
+use super::Options;
+use super::arrange::sides;
+use super::bind::{self, Binder, Names, Style};
+use super::face::{self, Surface};
+use crate::art::Art;
+use crate::diag::{Report, Result, Span};
+use crate::expr::{Nested, Scope};
+use crate::frame::Frame;
+use crate::game::{Game, Reference};
+use crate::geom::{Rect, Size};
+use crate::template::Template;
+
+pub struct Stationery {
+    pub template: Template,
+    pub span: Span,
+}
+
+impl Stationery {
+    /// `given` are the names that each page will have, beside the game's.
+    pub fn new(
+        reference: &Reference,
+        given: &[&str],
+        game: &Game,
+        art: &Art,
+        report: &mut Report,
+    ) -> Option<Self> {
+        let template = Template::load(reference, &art.world, report)?;
+        let mut found = Report::default();
+        template.check_names(&[&game.names(), given].concat(), "this page", &mut found);
+        let sound = !found.has_errors();
+        report.extend(found.into_iter().map(|error| error.out_of_built_in(&reference.span)));
+        sound.then(|| Self { template, span: reference.span.clone() })
+    }
+
+    pub fn page(
+        &self,
+        subject: &str,
+        scope: &dyn Scope,
+        size: Size,
+        art: &Art,
+        options: &Options,
+        report: &mut Report,
+    ) -> Frame {
+        let options = Options { bleed: 0.0, looks: false, ..options.clone() };
+        let drawn = face::draw(&self.template, scope, &Surface::page(art, &options, size));
+        let (face, faults) =
+            report.keep(drawn.map_err(|error| error.at(&self.span))).unwrap_or_default();
+        report.extend(faults.into_iter().map(|fault| fault.on_page(subject, &self.span)));
+        Frame { size, items: Arc::unwrap_or_clone(face.frame).items }
+    }
+
+    /// The names that the template gives itself, and the room inside its padding.
+    pub fn settings(&self, scope: &dyn Scope, size: Size, art: &Art) -> Result<(Names, Rect)> {
+        let root = &self.template.root;
+        let names = bind::names(root, scope)?;
+        let bound = Binder::new(art).alone(
+            root,
+            &Nested { inner: &names, outer: scope },
+            &Style::new(art)?,
+        )?;
+        Ok((names, size.rect().inset(sides(bound.props.padding, size))))
+    }
+}

@@ -1,0 +1,50 @@
+//! A game file, laid over those that it includes.
+
+use super::{GROWING, keys};
+use crate::diag::{Diagnostic, Report, Result};
+use crate::document::{self, Node};
+use crate::expr::budget;
+use crate::world::{File, World};
+
+/// Files that each include the next twice would double the work at every level.
+const MOST_FILES: usize = 256;
+
+/// `chain` is the files that are being included, and `read` counts all so far.
+pub fn read_with_includes(
+    world: &World,
+    path: &str,
+    chain: &mut Vec<File>,
+    read: &mut usize,
+    report: &mut Report,
+) -> Result<Node> {
+    let file = world.find(path)?;
+    *read += 1;
+    if chain.iter().any(|outer| outer.path == file.path) {
+        return Err(document::cycle(
+            "these files include each other",
+            chain.iter().chain([&file]).map(|file| &*file.name),
+        ));
+    } else if *read > MOST_FILES {
+        return Err(Diagnostic::error(
+            "limit",
+            format!("these includes are past the limit of {MOST_FILES} files"),
+        ));
+    } else if chain.len() >= budget::NESTING {
+        return Err(budget::too_deep("these includes are"));
+    }
+    let mut own = document::read(&file.text()?, keys::FILE, report)?;
+    let Some(includes) = own.remove("include") else { return Ok(own) };
+    chain.push(file);
+    let mut root = Node { data: document::Data::Table(Default::default()), ..own.clone() };
+    for include in includes.items() {
+        let path = include.as_str().unwrap_or_default();
+        root.merge(
+            read_with_includes(world, path, chain, read, report)
+                .map_err(|error| error.at(&include.span))?,
+            GROWING,
+        );
+    }
+    chain.pop();
+    root.merge(own, GROWING);
+    Ok(root)
+}

@@ -1,0 +1,103 @@
+//! The keys of a deck that say how its pieces look.
+
+use std::sync::Arc;
+
+use super::reference;
+use crate::diag::{Report, Result, Span, did_you_mean};
+use crate::document::{Formulas, Node};
+use crate::expr;
+use crate::game::{Deck, Field, Style};
+use crate::geom::Size;
+use crate::piece::Outline;
+use crate::units;
+
+pub fn read(node: &Node, report: &mut Report) -> Style {
+    use Outline::{Drawn, Hex, Rect, Round};
+    let shapes = [
+        ("rect", Rect),
+        ("square", Rect),
+        ("round", Round),
+        ("circle", Round),
+        ("hex", Hex),
+        ("drawn", Drawn),
+    ];
+    let outline =
+        node.get("shape").and_then(|shape| report.keep(shape.choice(&shapes))).unwrap_or(Rect);
+    let size = match node.get("size") {
+        Some(given) => report.keep(size(given, outline)),
+        None => matches!(outline, Round | Hex).then(|| token(25.0, outline)),
+    };
+    let size = size.unwrap_or(units::POKER);
+    let size =
+        if node.flag_of("landscape") == Some(true) { size.portrait().turned() } else { size };
+    Style {
+        size,
+        outline,
+        template: node.get("template").and_then(reference),
+        back: node.get("back").and_then(reference),
+        with: Formulas::new(node.entries_of("with"), report),
+        safe: node
+            .get("safe")
+            .and_then(|safe| report.keep(safe.mm()))
+            .unwrap_or((size.short_side() * 0.07).min(3.0)),
+        cut_lines: node.flag_of("cut_lines").unwrap_or(outline.is_token(size)),
+    }
+}
+
+fn size(node: &Node, outline: Outline) -> Result<Size> {
+    let size = match node.mm() {
+        Ok(width) => units::usable(token(width, outline)),
+        Err(_) => units::parse_size(&expr::show(&node.value()), units::CARDS),
+    };
+    size.map_err(|message| node.invalid(message))
+}
+
+/// A regular piece of this width. A hexagon's is measured across its flat sides.
+fn token(width: f32, outline: Outline) -> Size {
+    Size::new(width, if outline == Outline::Hex { width * 2.0 / 3f32.sqrt() } else { width })
+}
+
+/// Applies `roles`, `labels` and `hide`.
+pub fn describe_fields(deck: &mut Deck, node: &Node, report: &mut Report) {
+    let field = |deck: &Deck, name: &str, span: &Span| -> Result<Arc<str>> {
+        deck.require_field(name).map_err(|error| error.at(span))?;
+        let known =
+            deck.fields.keys().find(|known| Field::alias_of(known).as_deref() == Some(name));
+        Ok(known
+            .filter(|_| !deck.fields.contains_key(name))
+            .cloned()
+            .unwrap_or_else(|| name.into()))
+    };
+    for given in node.entries_of("roles") {
+        let Some(name) = report.keep(field(deck, given.as_str().unwrap_or_default(), &given.span))
+        else {
+            continue;
+        };
+        let mut roles = deck.roles.all();
+        if roles.iter().all(|(role, _)| *role != &*given.key) {
+            report.push(
+                given
+                    .invalid("this is no role")
+                    .hint(did_you_mean(&given.key, roles.iter().map(|(role, _)| *role))),
+            );
+        }
+        for (role, held) in &mut roles {
+            **held = if *role == &*given.key {
+                Some(name.clone())
+            } else {
+                held.take().filter(|held| *held != name)
+            };
+        }
+    }
+    for given in node.entries_of("labels") {
+        let name = report.keep(field(deck, &given.key, &given.key_span));
+        if let Some(label) = name.and_then(|name| deck.fields.get_mut(&name)) {
+            *label = given.as_str().unwrap_or_default().to_owned();
+        }
+    }
+    deck.hidden = node
+        .items_of("hide")
+        .iter()
+        .filter_map(|name| report.keep(field(deck, name.as_str()?, &name.span)))
+        .collect();
+}

@@ -1,0 +1,21 @@
+//! Work on all cores whose outcome does not depend on which core was quicker.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use rayon::prelude::*;
+
+/// For each thread. Layers and expressions may nest 64 deep, and each level takes several calls.
+pub const STACK: usize = 32 << 20;
+
+/// The results in order, or the error of the first item that fails. Items after that one are skipped.
+pub fn try_map<T: Sync, U: Send, E: Send>(
+    items: &[T],
+    work: impl Fn(&T) -> Result<U, E> + Sync,
+) -> Result<Vec<U>, E> {
+    let failed = AtomicUsize::new(usize::MAX);
+    let one = |(index, item): (usize, &T)| {
+        (index < failed.load(Ordering::Relaxed))
+            .then(|| work(item).inspect_err(|_| _ = failed.fetch_min(index, Ordering::Relaxed)))
+    };
+    items.par_iter().enumerate().map(one).collect::<Vec<_>>().into_iter().flatten().collect()
+}

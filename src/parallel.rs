@@ -17,5 +17,14 @@ pub fn try_map<T: Sync, U: Send, E: Send>(
         (index < failed.load(Ordering::Relaxed))
             .then(|| work(item).inspect_err(|_| _ = failed.fetch_min(index, Ordering::Relaxed)))
     };
-    items.par_iter().enumerate().map(one).collect::<Vec<_>>().into_iter().flatten().collect()
+    // In small parts, so that no core is left alone with a large last one.
+    items
+        .par_iter()
+        .with_max_len(32)
+        .enumerate()
+        .map(one)
+        .collect::<Vec<_>>()
+        .into_iter()
+        .flatten()
+        .collect()
 }

@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use rustc_hash::FxHashMap;
 
-pub use font::{Font, Glyphs};
+pub use font::Font;
 pub use fonts::{Chain, Fonts, Styled, Typeface, bundled_families};
 pub use jpeg::Jpeg;
 pub use raster::{MOST_PIXELS, Raster};

@@ -88,8 +88,15 @@ impl Project {
             progress: request.progress.clone(),
         };
         let mut drawing = Report::default();
-        let stacks = if can_draw { self.stacks(&game, &options, &mut drawing) } else { Vec::new() };
-        check::run(&game, &|deck, a, b| same_back(&stacks, deck, a, b), report);
+        let mut draw =
+            || if can_draw { self.stacks(&game, &options, &mut drawing) } else { Vec::new() };
+        let stacks = if game.rules.iter().any(|rule| rule.same_back.is_some()) {
+            let stacks = draw();
+            check::run(&game, &|deck, a, b| same_back(&stacks, deck, a, b), report);
+            stacks
+        } else {
+            rayon::join(draw, || check::run(&game, &|_, _, _| true, report)).0
+        };
         report.extend(drawing);
         for stack in &stacks {
             let span = game.deck_or_box(&stack.id).map_or(&game.span, |deck| &deck.span);

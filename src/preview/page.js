@@ -16,6 +16,9 @@ const SHARP = 6;
 const gameNumber = new URLSearchParams(location.search).get("game") ?? "0";
 /** @type {State | undefined} */
 let state;
+/** @type {Map<HTMLElement, () => void>} For each image, what brings it up to date. */
+const pictures = new Map();
+let later = 0;
 
 /** @param {string} id */
 const byId = (id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
@@ -77,8 +80,11 @@ function showItem(figure, item) {
   const large = byId("zoom").valueAsNumber * devicePixelRatio > SHARP ? "?large=1" : "";
   const address = `/picture/${isBack ? item.back : item.front}.png${large}`;
   const image = part(figure, "img");
-  if (image.getAttribute("src") !== address) image.setAttribute("src", address);
-  image.setAttribute("alt", isBack ? `The back of ${item.title}` : item.title);
+  const alt = isBack ? `The back of ${item.title}` : item.title;
+  pictures.set(image, () => {
+    if (image.getAttribute("src") !== address) image.setAttribute("src", address);
+    image.setAttribute("alt", alt);
+  });
   part(figure, "figcaption").textContent = (item.count ?? 1) > 1 ? `${item.count} × ${item.title}` : item.title;
 }
 
@@ -146,6 +152,16 @@ function show() {
   document.body.style.setProperty("--mm", `${byId("zoom").value}px`);
   for (const name of ["cut", "safe"]) document.body.classList.toggle(`show-${name}`, byId(name).checked);
   fill(byId("sections"), state?.game?.sections ?? [], newSection, showSection);
+  // The pictures on the screen are fetched first, and the rest once those have had their turn.
+  /** @param {DOMRect} box */
+  const isOnScreen = (box) => box.bottom > 0 && box.top < innerHeight;
+  const first = [...pictures].filter(([image]) => !image.hasAttribute("src") || isOnScreen(image.getBoundingClientRect()));
+  for (const [, update] of first) update();
+  clearTimeout(later);
+  later = setTimeout(() => {
+    for (const update of pictures.values()) update();
+    pictures.clear();
+  }, 150);
 }
 
 /** @param {State} fresh */

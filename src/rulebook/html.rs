@@ -16,8 +16,10 @@ use crate::geom::Size;
 use crate::text::Align;
 
 const STYLE: &str = include_str!("style.css");
-/// A picture is this many CSS pixels wide for each millimetre that it has in the PDF, and has twice the pixels.
+/// A picture is this many CSS pixels wide for each millimetre that it has in the PDF.
 const ZOOM: f32 = 4.6;
+/// Its own pixels to each of those, for sharp screens.
+const DENSITY: f32 = 1.6;
 /// A heading font of more bytes than this is left to the reader's own.
 const LARGEST_FONT: usize = 200_000;
 
@@ -244,7 +246,7 @@ impl Writer<'_> {
             self.rasterizer.draw(
                 frame,
                 window,
-                [2 * width, 2 * height],
+                [width, height].map(|side| (side as f32 * DENSITY) as u32),
                 crate::export::Ground::Clear,
             )?,
             None,

@@ -27,13 +27,30 @@ pub struct Word {
     pub next: Option<Rc<Word>>,
 }
 
+/// A chain with a direction, and a text. Most words fit in the key itself, where comparing them
+/// reads no other memory.
+#[derive(PartialEq, Eq, Hash)]
+enum Key {
+    Short(u32, [u64; 2]),
+    Long(u32, Box<str>),
+}
+
+impl Key {
+    fn new(text: &str, chain: &Chain, right_to_left: bool) -> Self {
+        let style = 2 * chain.id as u32 + u32::from(right_to_left);
+        if text.len() > 15 {
+            return Self::Long(style, text.into());
+        }
+        let packed = text.bytes().fold(1, |packed: u128, byte| packed << 8 | u128::from(byte));
+        Self::Short(style, [packed as u64, (packed >> 64) as u64])
+    }
+}
+
 #[derive(Default)]
 struct Shaper {
-    /// By chain and direction.
-    words: FxHashMap<(usize, bool), FxHashMap<Box<str>, Rc<Word>>>,
+    words: FxHashMap<Key, Rc<Word>>,
     plans: Vec<(Arc<Font>, Option<Script>, Direction, ShapePlan)>,
     buffer: Buffer,
-    stored: usize,
 }
 
 thread_local! {
@@ -46,19 +63,18 @@ const MOST_WORDS: usize = 200_000;
 /// The error is a character that no font of the chain has.
 pub fn word(text: &str, chain: &Chain, right_to_left: bool) -> Result<Rc<Word>, char> {
     SHAPER.with_borrow_mut(|shaper| {
-        let key = (chain.id, right_to_left);
-        if let Some(word) = shaper.words.get(&key).and_then(|words| words.get(text)) {
+        let key = Key::new(text, chain, right_to_left);
+        if let Some(word) = shaper.words.get(&key) {
             return Ok(word.clone());
         }
-        if shaper.stored > MOST_WORDS || shaper.plans.len() > 200 {
+        if shaper.words.len() > MOST_WORDS || shaper.plans.len() > 200 {
             *shaper = Shaper::default();
         }
         let word = match shaper.shape(text, chain.first.clone(), right_to_left) {
             Ok(word) => Rc::new(word),
             Err(missing) => shaper.with_fallback(text, chain, right_to_left, missing)?,
         };
-        shaper.stored += 1;
-        shaper.words.entry(key).or_default().insert(text.into(), word.clone());
+        shaper.words.insert(key, word.clone());
         Ok(word)
     })
 }

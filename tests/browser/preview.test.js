@@ -75,7 +75,7 @@ test("a save refreshes in place, and a mistake shows beside the last good pictur
   const top = await page.evaluate(() => scrollY);
   const times = [];
   for (const word of ["Bee", "Cat", "Dog", "Eel", "Fox"]) {
-    await page.waitForTimeout(300);
+    await page.waitForTimeout(1000);
     const start = performance.now();
     save(word);
     await drawn(page, `${word} 60`);

@@ -5,15 +5,17 @@ use std::io;
 use lopdf::{Dictionary, Object, ObjectId, Stream, dictionary};
 use pdf_writer::types::{SystemInfo, UnicodeCmap};
 use pdf_writer::{Name, Str};
+use rayon::prelude::*;
 use subsetter::GlyphRemapper;
 
 use super::{deflated, numbers};
-use crate::assets::{Font, Glyphs};
+use crate::assets::Font;
 use crate::frame::{Cluster, Glyph};
 
 pub struct Subset<'a> {
     font: &'a Font,
-    outlines: Glyphs<'a>,
+    /// The text in this font, until it is [settled](Self::settle).
+    pub runs: Vec<&'a [Glyph]>,
     /// By a glyph's id in the font, its code in the PDF; 0 if it is not used.
     codes: Vec<u16>,
     /// By code: the id, the text, and the advance in the font's units.
@@ -22,16 +24,23 @@ pub struct Subset<'a> {
 
 impl<'a> Subset<'a> {
     pub fn new(font: &'a Font) -> Self {
-        Self {
-            font,
-            outlines: font.glyphs(),
-            codes: Vec::new(),
-            glyphs: vec![(0, Cluster::NONE, 0)],
-        }
+        Self { font, runs: Vec::new(), codes: Vec::new(), glyphs: vec![(0, Cluster::NONE, 0)] }
     }
 
-    pub fn add(&mut self, glyphs: &[Glyph]) {
-        for glyph in glyphs {
+    /// Gives each glyph of the runs a code, in the order first met.
+    pub fn settle(&mut self) {
+        let distinct = |runs: &[&[Glyph]]| {
+            let mut last = vec![None; 256];
+            let is_new = |glyph: &Glyph| {
+                last[usize::from(glyph.id as u8)].replace((glyph.id, glyph.text))
+                    != Some((glyph.id, glyph.text))
+            };
+            runs.iter().copied().flatten().copied().filter(is_new).collect::<Vec<_>>()
+        };
+        let parts: Vec<Vec<Glyph>> =
+            std::mem::take(&mut self.runs).par_chunks(4096).map(distinct).collect();
+        let outlines = self.font.glyphs();
+        for glyph in parts.iter().flatten() {
             let id = usize::from(glyph.id);
             if id >= self.codes.len() {
                 self.codes.resize(id + 1, 0);
@@ -41,7 +50,7 @@ impl<'a> Subset<'a> {
                 self.glyphs.push((
                     glyph.id,
                     glyph.text,
-                    (self.outlines.advance(glyph.id) * self.font.units_per_em).round() as i16,
+                    (outlines.advance(glyph.id) * self.font.units_per_em).round() as i16,
                 ));
             }
             let text = &mut self.glyphs[usize::from(self.codes[id])].1;

@@ -76,6 +76,7 @@ impl<'a> Resources<'a> {
     pub fn of(pages: &'a [Page]) -> Self {
         let mut resources = Self { alphas: BTreeSet::from([255]), ..Self::default() };
         pages.iter().for_each(|page| resources.visit(&page.frame.items));
+        resources.fonts.values_mut().for_each(Subset::settle);
         resources
     }
 
@@ -94,7 +95,8 @@ impl<'a> Resources<'a> {
                     self.fonts
                         .entry(address(&*run.font))
                         .or_insert_with(|| Subset::new(&run.font))
-                        .add(&run.glyphs);
+                        .runs
+                        .push(&run.glyphs);
                 }
                 Item::Image { raster, .. } => _ = self.images.insert(address(&**raster), raster),
                 Item::Group(group) => {

@@ -38,6 +38,7 @@ impl Progress {
     }
 
     pub fn clear(&self) {
-        self.0.iter().for_each(ProgressBar::finish_and_clear);
+        // A finished bar never shows again, so one that has not shown yet is left as it is.
+        self.0.iter().filter(|bar| !bar.is_hidden()).for_each(ProgressBar::finish_and_clear);
     }
 }

@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use tempfile::TempPath;
 
-use crate::diag::{Diagnostic, Result};
+use crate::diag::{Diagnostic, Result, Span};
 use crate::game::DEFAULT_VARIANT;
 use crate::world::{GAME_FILE, World, display, lock};
 
@@ -40,7 +40,14 @@ fn unwritable(path: &Path, error: &io::Error) -> Diagnostic {
         io::ErrorKind::Other => "",
         _ => "Give --out a folder that you can write to.",
     };
-    Diagnostic::error("write", format!("cannot write {}: {error}", display(path))).hint(hint)
+    Diagnostic::error("write", format!("cannot write {}: {error}", display(path)))
+        .at(&Span::file(display(path)))
+        .hint(hint)
+}
+
+/// The system's own words, without the temporary name that `tempfile` adds.
+fn without_path(error: io::Error) -> io::Error {
+    io::Error::new(error.kind(), error.to_string().split(" at path").next().unwrap_or_default())
 }
 
 /// Where a path leads, whether or not all of it exists.
@@ -122,7 +129,7 @@ impl Output {
                 .prefix(PREFIX)
                 .suffix(SUFFIX)
                 .tempfile_in(Path::new(".").join(folder))
-                .map_err(|error| io::Error::from(error.kind()))?
+                .map_err(without_path)?
                 .into_parts();
             let mut file = BufWriter::with_capacity(256 << 10, file);
             write(&mut file).and_then(|()| file.flush()).map(|()| part)

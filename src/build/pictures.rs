@@ -164,6 +164,13 @@ pub fn tts(
         tts::Deck { stack, plain_back, labels }
     });
     let decks: Vec<tts::Deck> = decks.collect();
+    if decks.iter().map(|deck| deck.stack.total()).sum::<usize>() > tts::MOST_CARDS {
+        let error = Diagnostic::error(
+            "limit",
+            "this game is past the limit of 20,000 pieces in a saved object",
+        );
+        return Err(error.at(&game.span).hint("Export one deck at a time, with --deck."));
+    }
     let local =
         crate::world::display(&std::path::absolute(output.folder.join("tts")).unwrap_or_default());
     let url = |name: &str| match base_url {

@@ -15,6 +15,8 @@ use crate::parallel;
 use crate::piece::{Face, Outline, Piece, Stack};
 use crate::units::POKER;
 
+/// Each copy is an object of its own in the file.
+pub const MOST_CARDS: usize = 20_000;
 const COLUMNS: usize = 10;
 const ROWS: usize = 7;
 const LONGEST_SIDE: f32 = 4096.0;

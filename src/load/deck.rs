@@ -161,7 +161,7 @@ impl<'a> Loader<'a> {
                     .notes
                     .extend((!self.game.notes.contains(&rows.note)).then_some(rows.note));
             } else if path.to_lowercase().ends_with(".toml") {
-                let root = document::read(&file.text()?, keys::SOURCE, report)?;
+                let root = super::read_toml(&file, keys::SOURCE, report)?;
                 plan.add_written(&root, report)?;
             } else {
                 return Err(source

@@ -1,6 +1,6 @@
 //! A game file, laid over those that it includes.
 
-use super::{GROWING, keys};
+use super::{GROWING, keys, read_toml};
 use crate::diag::{Diagnostic, Report, Result};
 use crate::document::{self, Node};
 use crate::expr::budget;
@@ -32,7 +32,7 @@ pub fn read_with_includes(
     } else if chain.len() >= budget::NESTING {
         return Err(budget::too_deep("these includes are"));
     }
-    let mut own = document::read(&file.text()?, keys::FILE, report)?;
+    let mut own = read_toml(&file, keys::FILE, report)?;
     let Some(includes) = own.remove("include") else { return Ok(own) };
     chain.push(file);
     let mut root = Node { data: document::Data::Table(Default::default()), ..own.clone() };

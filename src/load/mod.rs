@@ -18,9 +18,11 @@ use std::sync::{Arc, OnceLock};
 pub use locate::{Location, locate};
 
 use crate::diag::{Diagnostic, Report, Result, Source, Span, did_you_mean};
-use crate::document::{self, Formulas, Node};
+use crate::document::{self, Formulas, Kind, Node};
 use crate::expr::{self, Value};
-use crate::game::{DEFAULT_VARIANT, Deck, Game, Reference, Rulebook, Sheet};
+use crate::game::{
+    DEFAULT_VARIANT, Deck, Game, MOST_PIECES, Reference, Rulebook, Sheet, too_many_pieces,
+};
 use crate::print::Choices;
 use crate::world::{File, GAME_FILE, World};
 
@@ -202,6 +204,17 @@ pub fn config(path: &Path, report: &mut Report) -> Choices {
         if path.is_file() { Some(read(report)).and_then(|root| report.keep(root)) } else { None };
     root.and_then(|root| root.get("print").map(|print| Choices::read(print, report)))
         .unwrap_or_default()
+}
+
+/// Too many entries are refused before they are parsed, which would take seconds.
+fn read_toml(file: &File, kind: Kind, report: &mut Report) -> Result<Node> {
+    let source = file.text()?;
+    match source.text.match_indices("cards]]").nth(MOST_PIECES) {
+        Some((at, found)) => {
+            Err(too_many_pieces("these entries are").at(&source.bytes(at..at + found.len())))
+        }
+        None => document::read(&source, kind, report),
+    }
 }
 
 fn reference(node: &Node) -> Option<Reference> {

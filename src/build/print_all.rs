@@ -53,6 +53,7 @@ pub fn pages(proof: &Proof, stacks: &[&Stack], art: &Art) -> Result<Vec<Page>> {
     let sides = press.sides(&leaves, two_sided);
 
     // What follows the pieces comes first, since their footers give the number of the last page.
+    // `pages` starts with a place for the cover, which is drawn last, when the list is known.
     let mut pages: Vec<Page> = one_sided(blank()).collect();
     let (mut rest, mut later) = (Vec::new(), Vec::new());
     let mut add = |title: &str, what: String, added: Vec<Page>| {
@@ -166,7 +167,7 @@ fn steps(proof: &Proof, stacks: &[&Stack], has_tiles: bool) -> Vec<String> {
         ),
         (
             proof.book.is_some() && two_sided,
-            "Keep the rulebook's sheets in order, fold them in half together with the cover outside, and staple the fold.",
+            "Fold the rulebook in half, with its cover outside. If it has several sheets, keep them in order, fold them together and staple the fold.",
         ),
     ];
     steps.into_iter().filter(|(applies, _)| *applies).map(|(_, step)| step.to_owned()).collect()

@@ -174,7 +174,7 @@ pub fn narrow(
         read(project)?.into_iter().flatten().filter(|line| line.variant == variant(project, game)),
     );
     if printed.is_empty() {
-        let path = project.art.world.name(project.location.list.as_deref().unwrap_or_default());
+        let path = project.location.typed();
         let flag = if game.variant == crate::game::DEFAULT_VARIANT {
             String::new()
         } else {
@@ -186,8 +186,7 @@ pub fn narrow(
         )
         .at(&game.span)
         .hint(format!(
-            "Print the whole game once, then run `deckle printed {}{flag}`, which writes {NAME}.",
-            if path.is_empty() { "." } else { &path }
+            "Print the whole game once, then run `deckle printed {path}{flag}`, which writes {NAME}."
         )));
     }
     printed.retain(|line| order.deck.as_ref().is_none_or(|deck| *deck == line.deck));

@@ -74,7 +74,42 @@ impl Planned {
 }
 
 pub fn build(project: &Project, proof: &Proof, order: &Order, out: &Path) -> Result<Built> {
-    let (game, art) = (&proof.game, &project.art);
+    let (stacks, changes) = ordered(project, proof, order)?;
+    let plans = plan(&stacks.iter().collect::<Vec<_>>(), proof, order, &project.art)?;
+    let is_up_to_date = order.changed && plans.is_empty();
+    let dropped = |path: &str| {
+        order.is_full(proof)
+            || is_up_to_date && ["changes.pdf", "changes-backs.pdf"].contains(&path)
+    };
+    Ok(Built { changes, ..write(project, proof, plans, out, Some(&dropped))? })
+}
+
+impl Order {
+    fn wants(&self, id: &str) -> bool {
+        self.deck.as_deref().is_none_or(|wanted| wanted == id)
+    }
+
+    /// The id and title of the one file that takes the pieces of all decks, if there is such.
+    fn joined(&self) -> Option<(&'static str, &'static str)> {
+        match (self.changed, &self.filter) {
+            (true, _) => Some(("changes", "Changes")),
+            (false, Some(_)) => Some(("selection", "Selection")),
+            (false, None) => None,
+        }
+    }
+
+    fn is_full(&self, proof: &Proof) -> bool {
+        self.deck.is_none() && self.joined().is_none() && proof.print.layout != Layout::Backs
+    }
+}
+
+/// The pieces to print, blanks included.
+fn ordered(
+    project: &Project,
+    proof: &Proof,
+    order: &Order,
+) -> Result<(Vec<Stack>, Option<record::Changes>)> {
+    let game = &proof.game;
     let ids = proof
         .stacks
         .iter()
@@ -83,65 +118,60 @@ pub fn build(project: &Project, proof: &Proof, order: &Order, out: &Path) -> Res
     if let Some(id) = order.deck.as_deref().filter(|id| !ids.clone().any(|known| known == *id)) {
         return Err(unknown_deck(id, ids).at(&game.span));
     }
-    let is_wanted = |id: &str| order.deck.as_deref().is_none_or(|wanted| wanted == id);
     let mut stacks: Vec<Stack> =
-        proof.stacks.iter().filter(|stack| is_wanted(&stack.id)).cloned().collect();
+        proof.stacks.iter().filter(|stack| order.wants(&stack.id)).cloned().collect();
     if let Some(filter) = &order.filter {
         selection::narrow(&mut stacks, filter, game)?;
     }
     let changes =
         order.changed.then(|| record::narrow(&mut stacks, project, game, order)).transpose()?;
     stacks.retain(|stack| stack.total() > 0);
-    for stack in stacks.iter_mut().filter(|stack| {
-        order.blanks > 0 && stack.size.portrait().scale_into(proof.print.paper) > 1.2
-    }) {
-        let blanks = layout::blanks(game, stack, order.blanks, art, &proof.options);
+    // A board needs no spares.
+    let is_small = |stack: &Stack| stack.size.portrait().scale_into(proof.print.paper) > 1.2;
+    for stack in stacks.iter_mut().filter(|stack| order.blanks > 0 && is_small(stack)) {
+        let blanks = layout::blanks(game, stack, order.blanks, &project.art, &proof.options);
         stack.pieces.extend(blanks);
     }
+    Ok((stacks, changes))
+}
 
-    let stacks: Vec<&Stack> = stacks.iter().collect();
-    let is_part = order.changed || order.filter.is_some() || proof.print.layout == Layout::Backs;
-    let mut plans = Vec::new();
-    if order.changed || order.filter.is_some() {
-        let (id, title) =
-            if order.changed { ("changes", "Changes") } else { ("selection", "Selection") };
-        let side = if proof.print.layout == Layout::Backs { "-backs" } else { "" };
-        plans.extend(pieces(&format!("{id}{side}"), title, &stacks, proof, art)?);
-    } else {
-        let each = parallel::try_map(&stacks, |stack| deck(stack, proof, art))?;
-        plans.extend(each.into_iter().flatten());
-    }
-    if proof.print.layout == Layout::Backs && plans.is_empty() && !order.changed {
+fn plan(stacks: &[&Stack], proof: &Proof, order: &Order, art: &Art) -> Result<Vec<Planned>> {
+    let (game, only_backs) = (&proof.game, proof.print.layout == Layout::Backs);
+    let mut plans: Vec<Planned> = match order.joined() {
+        Some((id, title)) => Vec::from_iter(pieces(
+            &format!("{id}{}", if only_backs { "-backs" } else { "" }),
+            title,
+            stacks,
+            proof,
+            art,
+        )?),
+        None => parallel::try_map(stacks, |stack| deck(stack, proof, art))?
+            .into_iter()
+            .flatten()
+            .collect(),
+    };
+    if only_backs && plans.is_empty() && !order.changed {
         return Err(Diagnostic::error("no-backs", "there are no backs to print")
             .at(&game.span)
             .hint("Give a deck one, as back = \"back\"."));
+    } else if only_backs || order.joined().is_some() {
+        return Ok(plans);
     }
-    if !is_part {
-        let sheets =
-            game.sheets.iter().zip(&proof.sheets).filter(|(sheet, _)| is_wanted(&sheet.id));
-        plans.extend(sheets.map(|(sheet, frames)| {
-            Planned::pdf(&sheet.id, &sheet.title, copies(frames, sheet.copies))
-        }));
-    }
-    let is_full = !is_part && order.deck.is_none();
-    if is_full {
+    let sheets = game.sheets.iter().zip(&proof.sheets).filter(|(sheet, _)| order.wants(&sheet.id));
+    plans.extend(sheets.map(|(sheet, frames)| {
+        Planned::pdf(&sheet.id, &sheet.title, copies(frames, sheet.copies))
+    }));
+    if order.is_full(proof) {
         plans.extend(book(proof));
         if stacks.len() + game.sheets.len() + usize::from(proof.book.is_some()) > 1 {
             let duplex = (proof.print.layout == Layout::Duplex).then_some(proof.print.flip);
             plans.push(Planned {
                 duplex,
-                ..Planned::pdf("print-all", "Everything", print_all::pages(proof, &stacks, art)?)
+                ..Planned::pdf("print-all", "Everything", print_all::pages(proof, stacks, art)?)
             });
         }
     }
-    let plans_nothing = plans.is_empty();
-    let dropped = |path: &str| {
-        is_full
-            || order.changed
-                && plans_nothing
-                && ["changes.pdf", "changes-backs.pdf"].contains(&path)
-    };
-    Ok(Built { changes, ..write(project, proof, plans, out, Some(&dropped))? })
+    Ok(plans)
 }
 
 pub fn rules(project: &Project, proof: &Proof, out: &Path) -> Result<Built> {

@@ -9,6 +9,19 @@ pub fn find(game: &Game, report: &mut Report) {
     for deck in &game.decks {
         report.extend(copies(deck).into_iter().chain(lone_fields(deck)).chain(kinds(deck)));
     }
+    for deck in
+        game.decks.iter().filter(|deck| deck.cards.len() == 1 && deck.style.template.is_none())
+    {
+        if let Some(plural) =
+            game.decks.iter().find(|other| other.id.strip_suffix('s') == Some(&deck.id))
+        {
+            report.push(slip(
+                format!("\"{}\" is a deck of its own, with one entry", deck.id),
+                &deck.span,
+                format!("Did you mean \"{}\"?", plural.id),
+            ));
+        }
+    }
     for (rule, test) in game.rules.iter().filter_map(|rule| Some((rule, rule.filter.as_ref()?))) {
         if let Some((typed, meant)) =
             game.deck(&rule.deck).ok().and_then(|deck| deck.misspelled(test))

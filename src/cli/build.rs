@@ -2,8 +2,9 @@
 
 use super::{Games, Marks, Out, Session};
 use crate::build::record::{Changes, Line};
-use crate::build::{self, Built, Order, Proof};
+use crate::build::{self, Built, Order, Project, Proof};
 use crate::diag::{Diagnostic, plural};
+use crate::load::Location;
 use crate::print::{Choices, Layout};
 use crate::world::display;
 
@@ -46,7 +47,7 @@ impl Build {
                 build::build(project, &proof, &order, &self.out.out)
                     .map_err(|error| error.at(&proof.game.span)),
             )?;
-            let lines = summary(&proof, &built);
+            let lines = summary(project, &proof, &built);
             // Freeing a large deck's faces one by one takes longer than ending the process does.
             std::mem::forget(proof);
             Some(lines)
@@ -87,16 +88,20 @@ impl Rules {
                         .as_ref()
                         .ok_or_else(|| none.hint("Write a rules.md beside its game.toml.")),
                 )?;
-                Some(summary(&proof, &report.keep(build::rules(project, &proof, &self.out.out))?))
+                Some(summary(
+                    project,
+                    &proof,
+                    &report.keep(build::rules(project, &proof, &self.out.out))?,
+                ))
             },
         );
         Some(())
     }
 }
 
-fn summary(proof: &Proof, built: &Built) -> Vec<String> {
+fn summary(project: &Project, proof: &Proof, built: &Built) -> Vec<String> {
     let mut lines = proof.game.notes.clone();
-    lines.extend(built.changes.iter().flat_map(|changes| changed(changes, &proof.game.id)));
+    lines.extend(built.changes.iter().flat_map(|changes| changed(changes, &project.location)));
     if built.files.is_empty() {
         lines.extend(
             built
@@ -130,7 +135,8 @@ fn summary(proof: &Proof, built: &Built) -> Vec<String> {
     lines
 }
 
-fn changed(Changes { to_print, to_take_out }: &Changes, id: &str) -> Vec<String> {
+fn changed(Changes { to_print, to_take_out }: &Changes, game: &Location) -> Vec<String> {
+    let (id, path) = (&game.id, game.typed());
     let list = |heading: &str, lines: &[Line]| {
         let heading = (!lines.is_empty()).then(|| {
             format!(
@@ -150,9 +156,11 @@ fn changed(Changes { to_print, to_take_out }: &Changes, id: &str) -> Vec<String>
     let last = match (to_print.is_empty(), to_take_out.is_empty()) {
         (true, true) => format!("{id}: nothing has changed since it was printed."),
         (true, false) => {
-            "There is nothing new to print. Run `deckle printed` once those are out.".to_owned()
+            format!(
+                "There is nothing new to print. Run `deckle printed {path}` once those are out."
+            )
         }
-        (false, _) => "Run `deckle printed` once the new ones are on paper.".to_owned(),
+        (false, _) => format!("Run `deckle printed {path}` once the new ones are on paper."),
     };
     [list("Take out the old", to_take_out), list("Put in the new", to_print), vec![last]].concat()
 }

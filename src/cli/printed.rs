@@ -29,7 +29,10 @@ impl Printed {
         let (file, pieces) =
             session.keep(record::write(&project, &proof.game, self.deck.as_deref()))?;
         session.say(format!("Recorded {} as printed, in {file}.", plural(pieces, "piece")));
-        session.say("From now on, `deckle build --changed` prints only what differs.");
+        session.say(format!(
+            "From now on, `deckle build {} --changed` prints only what differs.",
+            location.typed()
+        ));
         Some(())
     }
 }

@@ -144,9 +144,7 @@ impl Session {
                 .iter()
                 .find(|other| other.id.to_lowercase() == game.id.to_lowercase())
             {
-                let [first, second] = [twin, game].map(|game| {
-                    display(&game.folder.join(game.list.as_deref().unwrap_or_default()))
-                });
+                let [first, second] = [twin, game].map(Location::typed);
                 let error = Diagnostic::error(
                     "output",
                     format!(

@@ -89,7 +89,8 @@ impl<'a> Auto<'a> {
         });
         let image = take(&roles.image, &mut |path| {
             let Err(error) = self.art.image(path, Color::BLACK) else { return true };
-            if error.is_refusal() {
+            // Lists made for other tools hold web addresses and drive letters, which are never opened.
+            if error.is_limit() || error.is_refusal() && !path.contains(':') {
                 failed(error, path);
             } else if path.contains('.') {
                 let warning = Diagnostic::warning(

@@ -15,6 +15,19 @@ pub struct Location {
     pub list: Option<String>,
 }
 
+impl Location {
+    /// As a `PATH` on the command line.
+    pub fn typed(&self) -> String {
+        match display(
+            &self.list.as_ref().map_or_else(|| self.folder.clone(), |list| self.folder.join(list)),
+        ) {
+            path if path.is_empty() => ".".to_owned(),
+            path if path.contains(' ') => format!("\"{path}\""),
+            path => path,
+        }
+    }
+}
+
 /// With no path: the game in the current folder, else all of `decks/`.
 pub fn locate(path: Option<&Path>) -> Result<Vec<Location>> {
     let path = match path {

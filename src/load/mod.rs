@@ -188,7 +188,7 @@ const BARE: &str = "bare";
 fn bare_list(id: &str, list: &str, world: &World) -> Result<Node> {
     let text = format!(
         "{BARE} = true\ngame.title = {}\ndecks.cards.source = {}",
-        toml::Value::from(Deck::label(id)),
+        toml::Value::from(Deck::label(id).split_whitespace().collect::<Vec<_>>().join(" ")),
         toml::Value::from(list)
     );
     let mut root = document::parse(&Source::new("", text))?;

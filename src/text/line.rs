@@ -58,6 +58,11 @@ impl Line {
 }
 
 impl Atom {
+    /// Whether it shows nothing at the end of a line.
+    fn is_blank(&self) -> bool {
+        self.width == self.hanging()
+    }
+
     /// How much narrower a line is if it ends here.
     fn hanging(&self) -> f32 {
         if let Content::Hyphen(hyphen) = &self.content { -hyphen.width } else { self.space }
@@ -73,7 +78,7 @@ impl Paragraph {
         let (mut word_start, mut word, mut hanging) = (0, 0.0, 0.0);
         for (index, atom) in self.atoms.iter().enumerate() {
             word += atom.width;
-            hanging = atom.hanging() + if atom.width == atom.hanging() { hanging } else { 0.0 };
+            hanging = atom.hanging() + if atom.is_blank() { hanging } else { 0.0 };
             if atom.after == Break::Never {
                 continue;
             }
@@ -106,10 +111,8 @@ impl Paragraph {
         items: &mut Vec<Item>,
     ) -> Rect {
         let atoms = &self.atoms[line.atoms.clone()];
-        let atoms = &atoms[..atoms
-            .iter()
-            .rposition(|atom| atom.width != atom.hanging())
-            .map_or(0, |last| last + 1)];
+        let atoms =
+            &atoms[..atoms.iter().rposition(|atom| !atom.is_blank()).map_or(0, |last| last + 1)];
         let spare = width - line.width * ink.size;
         let gaps = atoms.iter().rev().skip(1).filter(|atom| atom.space > 0.0).count();
         let justified = ink.align == Align::Justify && !line.last && gaps > 0;

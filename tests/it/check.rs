@@ -150,6 +150,8 @@ fn likely_slips_are_warnings() {
     cards("{ title = 'a', copies = 3 }").finds(&["warning[slip]", "in count"]);
     cards("{ title = 'a' }, { titel = 'b' }, { title = 'c' }")
         .finds(&["warning[slip]", "Did you mean \"title\""]);
+    Sandbox::game("decks.cards.cards = [{}]\ndecks.card.cards = [{}]")
+        .finds(&["warning[slip]", "Did you mean \"cards\""]);
     cards("{ kind = 'Moth' }, { kind = 'moth' }").finds(&["warning[slip]", "two kinds"]);
     checked("where = \"kind == 'rdie'\"\nmax = 6")
         .finds(&["warning[slip]", "Did you mean \"ride\""]);

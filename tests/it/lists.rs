@@ -87,3 +87,10 @@ fn a_header_with_signs_can_be_read_given_a_role_and_hidden() {
         game.pdf("cards").text()
     );
 }
+
+#[test]
+fn a_web_address_in_an_image_column_prints_as_text() {
+    let game = Sandbox::empty().with("g.csv", "Name,Image\nFox,https://example.org/f.png\n");
+    has(&game.run("build g.csv").err, &["warning[path]", "web address"]);
+    has(&game.pdf("cards").text(), &["example.org"]);
+}

@@ -1,6 +1,7 @@
 //! CommonMark with tables, as blocks. Raw HTML is text, but for `<br>` and comments.
 
 use std::iter::Peekable;
+use std::ops::Range;
 
 use pulldown_cmark::{Alignment, Event, OffsetIter, Options, Parser, Tag, TagEnd};
 
@@ -9,7 +10,7 @@ use super::figure::Figure;
 use super::fill::Filled;
 use crate::art::Art;
 use crate::color::Color;
-use crate::diag::{Diagnostic, Report, Result};
+use crate::diag::{Diagnostic, Report, Result, excerpt};
 use crate::expr::budget;
 use crate::game::Deck;
 use crate::piece::Stack;
@@ -151,12 +152,8 @@ impl Reader<'_> {
             }
             Tag::Table(alignments) => {
                 let mut rows = Vec::new();
-                while let Some((Event::Start(_), _)) = self.events.next() {
-                    let mut cells = Vec::new();
-                    while let Some((Event::Start(_), range)) = self.events.next() {
-                        cells.push(self.text(range.start));
-                    }
-                    rows.push(cells);
+                while let Some((Event::Start(_), row)) = self.events.next() {
+                    rows.push(self.cells(row));
                 }
                 let align = |alignment: &Alignment| match alignment {
                     Alignment::Center => Align::Center,
@@ -188,6 +185,26 @@ impl Reader<'_> {
             _ => blocks.extend(self.blocks(depth + 1)?),
         }
         Ok(())
+    }
+
+    /// The parser passes over cells beyond the heading's in silence.
+    fn cells(&mut self, row: Range<usize>) -> Vec<Text> {
+        let (mut cells, mut end) = (Vec::new(), row.start);
+        while let Some((Event::Start(_), cell)) = self.events.next() {
+            cells.push(self.text(cell.start));
+            end = cell.end;
+        }
+        let rest = self.filled.text.get(end..row.end).unwrap_or_default();
+        let extra = rest.trim_matches(|c: char| c == '|' || c.is_whitespace());
+        if !extra.is_empty() {
+            let message = format!(
+                "this row has more cells than the table's heading, so \"{}\" would be left out",
+                excerpt(extra, 60)
+            );
+            let error = Diagnostic::error("rulebook", message).at(&self.filled.span(end));
+            self.report.push(error.hint("Add a column to the heading. A bar in a cell is \\|."));
+        }
+        cells
     }
 
     fn raw(&mut self) -> String {

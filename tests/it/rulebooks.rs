@@ -131,3 +131,12 @@ proptest! {
         prop_assert_eq!(read, (1..=pages.next_multiple_of(4)).map(|page| (page <= pages).then(|| format!("P{page}"))).collect::<Vec<_>>());
     }
 }
+
+#[test]
+fn no_cell_of_a_table_is_left_out() {
+    let rules = "Roll.\n\n| Die | Gain |\n|---|---|\n| 1 |\n| 2 | a \\| b | |\n3 | c\n";
+    let game = Sandbox::game("game.title = 'Dice'").with("g/rules.md", rules);
+    game.ok("check g --strict");
+    game.edit("g/rules.md", "3 | c", "3 | c | or two");
+    has(&game.refused("rules g"), &["g/rules.md:7", "\"or two\" would be left out"]);
+}

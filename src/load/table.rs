@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::diag::{Diagnostic, Report, Source, Span, some_of};
+use crate::diag::{Diagnostic, Report, Source, Span, excerpt, some_of};
 use crate::expr::{self, Value};
 use crate::game::{Card, Field, Roles};
 use crate::spreadsheet::{self, Cell, Format, Options, Problem, Table};
@@ -92,6 +92,12 @@ fn note(file: &str, table: &Table) -> String {
         note += &format!(
             "; read the sheet \"{sheet}\", and there are also: {} (--sheet names one)",
             some_of(&table.other_sheets, 12)
+        );
+    }
+    if let (Some(row), Some(first)) = (table.doubtful_header, table.columns.first()) {
+        note += &format!(
+            "; row {row}, \"{}\", is the header and no card (if it is one, add a header above it)",
+            excerpt(&first.label, 40)
         );
     }
     if !table.skipped_rows.is_empty() {

@@ -80,6 +80,8 @@ pub struct Table {
     /// Rows that hold something and are not cards: titles above the header, and a last row of
     /// totals.
     pub skipped_rows: Vec<usize>,
+    /// The header's row, if none of its names is a usual one: it may have been meant as a card.
+    pub doubtful_header: Option<usize>,
 }
 
 /// A column of a card list.

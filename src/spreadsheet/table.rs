@@ -80,6 +80,7 @@ pub fn build(
         sheet: None,
         other_sheets: Vec::new(),
         skipped_rows,
+        doubtful_header: (header::usual_names(header, options) == 0).then_some(top),
     })
 }
 

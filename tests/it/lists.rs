@@ -94,3 +94,12 @@ fn a_web_address_in_an_image_column_prints_as_text() {
     has(&game.run("build g.csv").err, &["warning[path]", "web address"]);
     has(&game.pdf("cards").text(), &["example.org"]);
 }
+
+#[test]
+fn a_first_row_that_may_be_a_card_is_named_as_the_header() {
+    let game = Sandbox::empty().with("g.csv", "Otter\nHeron\nPike\n");
+    has(&game.ok("build g.csv"), &["row 1, \"Otter\", is the header"]);
+    game.edit("g.csv", "Otter", "Name\nOtter");
+    assert!(!game.ok("build g.csv").contains("is the header"));
+    assert_eq!(game.pdf("cards").count("Otter"), 1);
+}

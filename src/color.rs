@@ -55,6 +55,11 @@ impl Color {
         a.max(b) / a.min(b)
     }
 
+    /// Whether it hardly shows on white paper.
+    pub fn is_whitish(self) -> bool {
+        self.over(Self::WHITE).contrast(Self::WHITE) < 1.3
+    }
+
     fn luminance(self) -> f32 {
         // A cubic fit to the sRGB curve, which gives the same digits on every system.
         let linear = |channel: u8| {

@@ -8,10 +8,11 @@ use std::io::{BufRead, BufReader, Cursor, Seek};
 use std::sync::{Arc, OnceLock};
 
 use image::metadata::Orientation;
-use image::{DynamicImage, ImageDecoder, ImageReader};
+use image::{DynamicImage, GenericImageView, ImageDecoder, ImageReader, Rgba};
 use sha2::{Digest, Sha256};
 
 use super::Jpeg;
+use crate::color::Color;
 use crate::diag::{Diagnostic, Result};
 use crate::world::{BINARY_LIMIT, File};
 
@@ -24,6 +25,8 @@ pub struct Raster {
     pub width: u32,
     pub height: u32,
     pub jpeg: Option<Jpeg>,
+    /// White on a clear ground.
+    pub is_white: bool,
     digest: OnceLock<Result<[u8; 32]>>,
 }
 
@@ -51,6 +54,7 @@ impl Raster {
                 width: image.width(),
                 height: image.height(),
                 jpeg: None,
+                is_white: is_white(&image),
                 digest: OnceLock::new(),
             });
         }
@@ -62,7 +66,15 @@ impl Raster {
             matches!(jpeg.orientation, Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH);
         let (width, height) =
             if sideways { (jpeg.height, jpeg.width) } else { (jpeg.width, jpeg.height) };
-        Ok(Self { name, stored, width, height, jpeg: Some(jpeg), digest: OnceLock::new() })
+        Ok(Self {
+            name,
+            stored,
+            width,
+            height,
+            jpeg: Some(jpeg),
+            is_white: false,
+            digest: OnceLock::new(),
+        })
     }
 
     /// The file as it is.
@@ -110,6 +122,20 @@ fn decode(name: &str, reader: impl BufRead + Seek) -> Result<DynamicImage> {
     let mut image = DynamicImage::from_decoder(decoder).map_err(|error| unreadable(name, error))?;
     image.apply_orientation(orientation);
     Ok(image)
+}
+
+fn is_white(image: &DynamicImage) -> bool {
+    let colors = || {
+        image.pixels().map(|(_, _, Rgba([red, green, blue, alpha]))| Color {
+            red,
+            green,
+            blue,
+            alpha,
+        })
+    };
+    image.has_alpha()
+        && colors().all(|color| color.alpha == 0 || color.is_whitish())
+        && colors().any(|color| color.alpha == 0)
 }
 
 fn within_limit(name: &str, (width, height): (u32, u32)) -> Result<()> {

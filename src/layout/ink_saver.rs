@@ -1,5 +1,6 @@
 //! How `--ink-saver` thins a drawing.
 
+use crate::art::Picture;
 use crate::color::Color;
 use crate::frame::{Group, Item, LineJoin, Paint, Pen};
 
@@ -10,6 +11,29 @@ pub const FADED: f32 = 0.25;
 /// How strongly the areas of a drawing are, and its lines.
 const TINT: f32 = 0.15;
 const LINE: f32 = 0.7;
+
+/// What stands in for the fill under a white picture.
+pub const GROUND: Color = Color::grey(185);
+
+/// Whether a picture shows only against a fill.
+pub fn is_white(picture: &Picture) -> bool {
+    match picture {
+        Picture::Raster(raster) => raster.is_white,
+        Picture::Drawing(frame) => are_white(&frame.items),
+        Picture::Icon(..) => false,
+    }
+}
+
+fn are_white(items: &[Item]) -> bool {
+    items.iter().all(|item| match item {
+        Item::Fill { paint, .. } | Item::Stroke { paint, .. } => {
+            matches!(paint, Paint::Solid(color) if color.is_whitish())
+        }
+        Item::Image { raster, .. } => raster.is_white,
+        Item::Group(group) => are_white(&group.items),
+        Item::Text(_) | Item::Shared { .. } => false,
+    })
+}
 
 fn regrouped(group: &Group, items: Vec<Item>) -> Item {
     Item::Group(Box::new(Group { items, clip: group.clip.clone(), ..*group }))

@@ -1,6 +1,6 @@
 use std::io::Cursor;
 
-use image::{DynamicImage, ImageFormat, Rgb, RgbImage};
+use image::{DynamicImage, ImageFormat, Rgb, RgbImage, Rgba, RgbaImage};
 
 use crate::sandbox::{Sandbox, has};
 
@@ -145,4 +145,20 @@ fn a_huge_image_is_refused_by_its_header() {
         .write_chunk(png::chunk::IDAT, &[0; 9])
         .unwrap();
     has(&showing("a.png", png, "").refused("build g --draft"), &["100 megapixels"]);
+}
+
+#[test]
+fn a_white_picture_still_shows_when_ink_saver_drops_its_ground() {
+    let png = RgbaImage::from_fn(200, 200, |x, _| Rgba([255, 255, 255, 255 * u8::from(x < 100)]));
+    let svg = "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 2 2'><path d='M0 0h1v2H0z' fill='#fff'/></svg>";
+    for game in
+        [showing("a.png", saved(&png.into(), ImageFormat::Png), ""), showing("a.svg", svg, "")]
+    {
+        game.ok("build g --ink-saver");
+        let pdf = game.pdf("cards");
+        assert_eq!(
+            [22.0, 37.0, 45.0].map(|x| pdf.color(0, x, 35.0)),
+            [[255; 3], [185; 3], [255; 3]]
+        );
+    }
 }

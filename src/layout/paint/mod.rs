@@ -135,13 +135,14 @@ impl<'a> Painter<'a> {
         wrap(items, first, turn, None, opacity);
     }
 
+    /// Whether `--ink-saver` leaves bare paper there.
+    fn is_bared(&self, at: Point, place: Place) -> bool {
+        self.saves_ink() && self.survey.color_at(at.mapped(place.transform)) == Some(Color::WHITE)
+    }
+
     /// With `--ink-saver` the fill under something light may be gone, so it is darkened until it shows.
     fn legible(&self, color: Color, at: Point, place: Place, contrast: f32) -> Color {
-        let is_lost = |ground: Color| {
-            ground == Color::WHITE && color.contrast(ground) < contrast.max(LEAST_CONTRAST)
-        };
-        if self.saves_ink() && self.survey.color_at(at.mapped(place.transform)).is_some_and(is_lost)
-        {
+        if self.is_bared(at, place) && color.contrast(Color::WHITE) < contrast.max(LEAST_CONTRAST) {
             color.legible(contrast * 2.5)
         } else {
             color

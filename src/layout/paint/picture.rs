@@ -34,6 +34,8 @@ impl Painter<'_> {
         let seen = if covers { wide } else { rect };
         let is_lightened =
             self.saves_ink() && !place.is_small(seen.grown(-0.15 * seen.size().short_side()));
+        let is_lost =
+            |picture: &Picture| self.is_bared(rect.center(), place) && ink_saver::is_white(picture);
         let first = items.len();
         match picture {
             Picture::Icon(icon, color) => {
@@ -48,16 +50,18 @@ impl Painter<'_> {
             }
             Picture::Drawing(frame) if is_icon(bound) && self.saves_ink() => {
                 let color = self.legible(bound.style.color, rect.center(), place, 2.0);
-                let drawn = if is_lightened {
-                    ink_saver::outlined(&frame.items, color, size.width / 100.0)
-                } else {
-                    frame.items.clone()
-                };
-                let recolored = self.surface.art.icon(name, color).ok().filter(|_| !is_lightened);
-                items.push(recolored.map_or_else(
-                    || Item::group(rect.fitting(size), None, drawn),
-                    |picture| picture.item(rect),
-                ));
+                let recolored = self.surface.art.icon(name, color).ok();
+                items.push(match recolored.filter(|icon| !is_lightened && !is_lost(icon)) {
+                    Some(icon) => icon.item(rect),
+                    None => {
+                        let edges = ink_saver::outlined(&frame.items, color, size.width / 100.0);
+                        Item::group(rect.fitting(size), None, edges)
+                    }
+                });
+            }
+            _ if is_lost(picture) => {
+                items.extend(shapes::rect(seen).map(|path| Item::fill(path, ink_saver::GROUND)));
+                items.push(picture.item(rect));
             }
             Picture::Drawing(frame) if is_lightened => {
                 items.push(Item::group(

@@ -1,8 +1,8 @@
 //! How `--ink-saver` thins a drawing.
 
-use crate::art::Picture;
 use crate::color::Color;
 use crate::frame::{Group, Item, LineJoin, Paint, Pen};
+use crate::shapes;
 
 /// The largest fill or picture that stays solid, in square millimetres.
 pub const SMALL: f32 = 40.0;
@@ -13,15 +13,18 @@ const TINT: f32 = 0.15;
 const LINE: f32 = 0.7;
 
 /// What stands in for the fill under a white picture.
-pub const GROUND: Color = Color::grey(185);
+const GROUND: Color = Color::grey(185);
 
-/// Whether a picture shows only against a fill.
-pub fn is_white(picture: &Picture) -> bool {
-    match picture {
-        Picture::Raster(raster) => raster.is_white,
-        Picture::Drawing(frame) => are_white(&frame.items),
-        Picture::Icon(..) => false,
-    }
+/// The patch to draw under a picture that is all white. Bundled icons are darkened instead.
+pub fn ground(picture: &Item) -> Option<Item> {
+    let rect = match picture {
+        Item::Image { raster, rect } if raster.is_white => *rect,
+        Item::Shared { frame, transform, .. } if are_white(&frame.items) => {
+            frame.size.rect().mapped(*transform)
+        }
+        _ => return None,
+    };
+    shapes::rect(rect).map(|path| Item::fill(path, GROUND))
 }
 
 fn are_white(items: &[Item]) -> bool {

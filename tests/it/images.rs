@@ -162,3 +162,12 @@ fn a_white_picture_still_shows_when_ink_saver_drops_its_ground() {
         );
     }
 }
+
+#[test]
+fn a_white_icon_in_text_still_shows_with_ink_saver() {
+    let svg = "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 2 2'><path d='M0 0h1v2H0z' fill='currentColor'/></svg>";
+    let template = "background = 'navy'\n[[layer]]\ntext = ':half:'\nat = [10.25, 9.85]\nfont_size = 60\ncolor = 'white'";
+    let game = Sandbox::deck("{}", template).with("g/icons/half.svg", svg);
+    game.ok("build g --ink-saver");
+    assert_eq!([25.0, 37.0].map(|x| game.pdf("cards").color(0, x, 37.0)), [[255; 3], [185; 3]]);
+}

@@ -34,8 +34,10 @@ impl Painter<'_> {
         let seen = if covers { wide } else { rect };
         let is_lightened =
             self.saves_ink() && !place.is_small(seen.grown(-0.15 * seen.size().short_side()));
-        let is_lost =
-            |picture: &Picture| self.is_bared(rect.center(), place) && ink_saver::is_white(picture);
+        let ground = |picture: &Picture| {
+            let is_bared = self.is_bared(rect.center(), place);
+            is_bared.then(|| ink_saver::ground(&picture.item(rect))).flatten()
+        };
         let first = items.len();
         match picture {
             Picture::Icon(icon, color) => {
@@ -50,18 +52,16 @@ impl Painter<'_> {
             }
             Picture::Drawing(frame) if is_icon(bound) && self.saves_ink() => {
                 let color = self.legible(bound.style.color, rect.center(), place, 2.0);
-                let recolored = self.surface.art.icon(name, color).ok();
-                items.push(match recolored.filter(|icon| !is_lightened && !is_lost(icon)) {
-                    Some(icon) => icon.item(rect),
+                match self.surface.art.icon(name, color).ok().filter(|_| !is_lightened) {
+                    Some(icon) => items.extend(ground(&icon).into_iter().chain([icon.item(rect)])),
                     None => {
                         let edges = ink_saver::outlined(&frame.items, color, size.width / 100.0);
-                        Item::group(rect.fitting(size), None, edges)
+                        items.push(Item::group(rect.fitting(size), None, edges));
                     }
-                });
+                }
             }
-            _ if is_lost(picture) => {
-                items.extend(shapes::rect(seen).map(|path| Item::fill(path, ink_saver::GROUND)));
-                items.push(picture.item(rect));
+            _ if ground(picture).is_some() => {
+                items.extend(ground(picture).into_iter().chain([picture.item(rect)]))
             }
             Picture::Drawing(frame) if is_lightened => {
                 items.push(Item::group(

@@ -7,6 +7,7 @@ use crate::geom::{Mm, POINT, Rect, Size, rounded};
 use crate::layout::bind::Bound;
 use crate::layout::faults::Fault;
 use crate::layout::figure::Area;
+use crate::layout::ink_saver;
 use crate::layout::survey::{TOLERANCE, Text};
 use crate::template::Shape;
 use crate::text::{Block, Ink, Paragraph};
@@ -48,6 +49,10 @@ impl<'a> Painter<'a> {
         block.draw(paragraph, room, bound.style.valign, ink, items, |line| {
             lines.push(line.corners().map(|corner| corner.mapped(place.transform)))
         });
+        if self.is_bared(room.center(), place) {
+            let grounds: Vec<Item> = items[first..].iter().filter_map(ink_saver::ground).collect();
+            items.splice(first..first, grounds);
+        }
         let rim = bound.props.outline.filter(|_| !self.saves_ink());
         if let Some(color) = rim {
             let pen = Pen {

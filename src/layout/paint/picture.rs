@@ -34,10 +34,11 @@ impl Painter<'_> {
         let seen = if covers { wide } else { rect };
         let is_lightened =
             self.saves_ink() && !place.is_small(seen.grown(-0.15 * seen.size().short_side()));
-        let ground = |picture: &Picture| {
+        let ground_for = |picture: &Picture| {
             let is_bared = self.is_bared(rect.center(), place);
             is_bared.then(|| ink_saver::ground(&picture.item(rect))).flatten()
         };
+        let ground = ground_for(picture);
         let first = items.len();
         match picture {
             Picture::Icon(icon, color) => {
@@ -53,16 +54,16 @@ impl Painter<'_> {
             Picture::Drawing(frame) if is_icon(bound) && self.saves_ink() => {
                 let color = self.legible(bound.style.color, rect.center(), place, 2.0);
                 match self.surface.art.icon(name, color).ok().filter(|_| !is_lightened) {
-                    Some(icon) => items.extend(ground(&icon).into_iter().chain([icon.item(rect)])),
+                    Some(icon) => {
+                        items.extend(ground_for(&icon).into_iter().chain([icon.item(rect)]))
+                    }
                     None => {
                         let edges = ink_saver::outlined(&frame.items, color, size.width / 100.0);
                         items.push(Item::group(rect.fitting(size), None, edges));
                     }
                 }
             }
-            _ if ground(picture).is_some() => {
-                items.extend(ground(picture).into_iter().chain([picture.item(rect)]))
-            }
+            _ if ground.is_some() => items.extend(ground.into_iter().chain([picture.item(rect)])),
             Picture::Drawing(frame) if is_lightened => {
                 items.push(Item::group(
                     rect.fitting(size),
